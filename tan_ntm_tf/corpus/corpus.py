@@ -1,0 +1,92 @@
+"""The one form in which every model and metric gets its documents."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+PADDING = "<pad>"
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Documents as one flat array of token ids; document i is `tokens[offsets[i]:offsets[i + 1]]`.
+
+    Id 0 is padding and occurs in no document. `ids` are the documents' positions in the source
+    that they came from; they and `labels` stay aligned through every selection.
+    """
+
+    tokens: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    vocabulary: tuple[str, ...]
+    ids: NDArray[np.int64]
+    labels: NDArray[np.int64] | None = None
+
+    @classmethod
+    def from_documents(
+        cls,
+        documents: Iterable[Sequence[str]],
+        words: Sequence[str],
+        labels: Sequence[int] | NDArray[np.int64] | None = None,
+    ) -> Self:
+        """Encodes tokenised documents, dropping tokens outside `words`, whose ids start at 1."""
+        index = {word: number for number, word in enumerate(words, start=1)}
+        encoded = [[index[token] for token in tokens if token in index] for tokens in documents]
+        if labels is not None and len(labels) != len(encoded):
+            raise ValueError(f"There are {len(labels)} labels for {len(encoded)} documents.")
+        return cls(
+            tokens=np.fromiter(chain.from_iterable(encoded), np.int32),
+            offsets=np.cumsum([0, *map(len, encoded)], dtype=np.int64),
+            vocabulary=(PADDING, *words),
+            ids=np.arange(len(encoded), dtype=np.int64),
+            labels=None if labels is None else np.asarray(labels, np.int64),
+        )
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.offsets)
+
+    def locations(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Each token's document, and its position within that document."""
+        document = np.repeat(np.arange(len(self)), self.lengths)
+        return document, np.arange(len(self.tokens)) - self.offsets[document]
+
+    def select(self, rows: NDArray[np.int64]) -> Self:
+        """The documents at `rows`, in that order."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        sources = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+        labels = None if self.labels is None else self.labels[rows]
+        return type(self)(self.tokens[sources], offsets, self.vocabulary, self.ids[rows], labels)
+
+    def without_empty(self) -> Self:
+        return self.select(np.flatnonzero(self.lengths))
+
+    def as_batch(self, length: int) -> dict[str, NDArray[np.int32] | NDArray[np.float32]]:
+        """A model's input: ids cut or padded to `length`, and each whole document's counts.
+
+        The counts are dense, so `select` a batch first: all of Yelp's would take 36 GB.
+        """
+        document, position = self.locations()
+        token_ids = np.zeros((len(self), length), np.int32)
+        kept = position < length
+        token_ids[document[kept], position[kept]] = self.tokens[kept]
+        counts = np.zeros((len(self), len(self.vocabulary)), np.float32)
+        np.add.at(counts, (document, self.tokens), np.float32(1))
+        return {"token_ids": token_ids, "counts": counts}
+
+    def checksum(self) -> str:
+        """SHA-256 of the words, their order and the labels."""
+        digest = hashlib.sha256("\n".join(self.vocabulary).encode())
+        for array in (self.tokens, self.offsets, self.labels):
+            if array is not None:
+                digest.update(array.astype("<i8").tobytes())
+        return digest.hexdigest()

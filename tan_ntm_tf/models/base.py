@@ -1,0 +1,46 @@
+"""What every neural topic model offers to training and scoring."""
+
+from dataclasses import asdict
+from typing import Any, ClassVar, Self
+
+import keras
+from keras import ops
+
+from tan_ntm_tf.layers.common import Shape, Tensor
+
+
+class NeuralTopicModel(keras.Model):
+    """A Keras model over batches of `{"token_ids": (B, L), "counts": (B, V)}`, with no targets.
+
+    A subclass is built from a vocabulary size and a frozen dataclass, and creates its weights at
+    once. Its `call` returns a dictionary with at least `latent`, `proportions` and
+    `word_log_probabilities`, and its `compute_loss` reads that dictionary.
+    """
+
+    config_class: ClassVar[type[Any]]
+
+    def __init__(self, vocabulary_size: int, config: Any = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.vocabulary_size = vocabulary_size
+        self.config = config or self.config_class()
+
+    @property
+    def topic_word_weights(self) -> Tensor:
+        """The (K, V) matrix by which each topic's words are ranked."""
+        raise NotImplementedError
+
+    def build(self, input_shape: Shape | None = None) -> None:
+        """Nothing is left to create."""
+
+    def get_config(self) -> dict[str, Any]:
+        settings = {"vocabulary_size": self.vocabulary_size, "config": asdict(self.config)}
+        return {**keras.Layer.get_config(self), **settings}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any], custom_objects: Any = None) -> Self:
+        return cls(**{**config, "config": cls.config_class(**config["config"])})
+
+
+def reconstruction_loss(counts: Tensor, word_log_probabilities: Tensor) -> Tensor:
+    """Each document's negative log-likelihood, (B,): summed over its words, not averaged."""
+    return -ops.sum(counts * word_log_probabilities, axis=-1)
