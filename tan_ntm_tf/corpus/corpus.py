@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,6 +70,14 @@ class Corpus:
     def without_empty(self) -> Self:
         return self.select(np.flatnonzero(self.lengths))
 
+    def followed_by(self, other: Self) -> Self:
+        """Both corpora's documents, without labels. They must share a vocabulary."""
+        if other.vocabulary != self.vocabulary:
+            raise ValueError("The two corpora have different vocabularies.")
+        tokens = np.concatenate([self.tokens, other.tokens])
+        offsets = np.concatenate([self.offsets, other.offsets[1:] + len(self.tokens)])
+        return type(self)(tokens, offsets, self.vocabulary, np.concatenate([self.ids, other.ids]))
+
     def as_batch(self, length: int) -> dict[str, NDArray[np.int32] | NDArray[np.float32]]:
         """A model's input: ids cut or padded to `length`, and each whole document's counts.
 
@@ -83,6 +91,14 @@ class Corpus:
         np.add.at(counts, (document, self.tokens), np.float32(1))
         return {"token_ids": token_ids, "counts": counts}
 
+    def sparse_counts(self) -> Any:
+        """The whole (documents, V) count matrix, as a SciPy CSR array."""
+        from scipy.sparse import csr_array
+
+        document, _ = self.locations()
+        shape = (len(self), len(self.vocabulary))
+        return csr_array((np.ones_like(self.tokens), (document, self.tokens)), shape)
+
     def checksum(self) -> str:
         """SHA-256 of the words, their order and the labels."""
         digest = hashlib.sha256("\n".join(self.vocabulary).encode())
@@ -90,3 +106,12 @@ class Corpus:
             if array is not None:
                 digest.update(array.astype("<i8").tobytes())
         return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A training and a test split that share one vocabulary."""
+
+    name: str
+    train: Corpus
+    test: Corpus

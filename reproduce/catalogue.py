@@ -1,0 +1,59 @@
+"""The names of methods and data sets, and the paper's numbers. Needs the standard library alone."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "reproduce" / "results"
+
+PROFILES = ("demo", "cpu", "paper")
+BENCHMARKS = ("20ng", "agnews", "yelp")
+DEMO_DATASETS = ("news", "planted")
+DATASET_LABELS = {
+    "20ng": "20NG",
+    "agnews": "AG News",
+    "yelp": "Yelp",
+    "news": "News stories",
+    "planted": "Planted topics",
+}
+
+# In the order in which they are run, so that whoever stops early has the headline.
+METHOD_LABELS = {
+    "t-tan": "T-TAN",
+    "prodlda": "ProdLDA",
+    "w-tan": "W-TAN",
+    "lda": "LDA",
+    "nvlda": "NVLDA",
+    "w-lda": "W-LDA",
+    "nb-ntm": "NB-NTM",
+    "gnb-ntm": "GNB-NTM",
+    "ntm-r": "NTM-R",
+    "only-lstm": "Only LSTM",
+    "vanilla-attention": "Vanilla attention",
+    "t-tan-no-glove": "T-TAN w/o GloVe",
+}
+
+# In the order of the paper's rows.
+TABLE_2 = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "w-tan", "t-tan")
+TABLE_3 = ("lda", "prodlda", "ntm-r", "w-lda", "nb-ntm", "gnb-ntm", "t-tan")
+TABLE_4 = ("only-lstm", "vanilla-attention", "w-tan", "t-tan", "t-tan-no-glove")
+
+
+def whole(dataset: str) -> str:
+    """The benchmark of which `dataset` is all or a part."""
+    return dataset.removesuffix("-subset")
+
+
+def dataset_label(dataset: str) -> str:
+    return DATASET_LABELS[whole(dataset)] + (" subset" if dataset != whole(dataset) else "")
+
+
+def published(measure: str, row: str, dataset: str) -> float | None:
+    """The paper's value, which is always for the whole benchmark."""
+    return _published()[measure].get(row, {}).get(whole(dataset)) if measure in _published() else None
+
+
+@cache
+def _published() -> dict[str, dict[str, dict[str, float]]]:
+    return dict(json.loads((ROOT / "reproduce" / "published.json").read_text(encoding="utf-8")))

@@ -1,0 +1,139 @@
+"""One cell of a table: a method trained on a data set with one seed, scored and recorded."""
+
+import fcntl
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from reproduce.catalogue import METHOD_LABELS, dataset_label
+from reproduce.inputs import USES_VECTORS, Inputs
+from reproduce.methods import Settings, make_learner
+from reproduce.profiles import settings_for
+from reproduce.provenance import provenance
+from reproduce.records import Record, read_record, write_record
+from tan_ntm_tf.corpus import Dataset
+from tan_ntm_tf.corpus.vectors import WordVectors
+from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.metrics.evaluation import evaluate
+from tan_ntm_tf.training.progress import Progress
+from tan_ntm_tf.training.run import train
+
+
+@dataclass(frozen=True)
+class Cell:
+    profile: str
+    method: str
+    seed: int
+    dataset: Dataset
+    settings: Settings
+    vectors: WordVectors | None
+
+    @property
+    def title(self) -> str:
+        label = METHOD_LABELS[self.method]
+        return f"{label} on {dataset_label(self.dataset.name)}, seed {self.seed}"
+
+    def identity(self) -> Record:
+        """The fields of the record on which the result depends."""
+        vectors = self.vectors and {
+            "name": self.vectors.name,
+            "words_covered": self.vectors.words_covered,
+            "checksum": self.vectors.checksum(),
+        }
+        return {
+            "method": self.method,
+            "profile": self.profile,
+            "seed": self.seed,
+            "config": {**asdict(self.settings), "vectors": vectors},
+            "data": describe_data(self.dataset),
+        }
+
+    def path(self, folder: Path) -> Path:
+        return folder / self.profile / self.dataset.name / f"{self.method}-seed{self.seed}.json"
+
+
+def plan_cell(inputs: Inputs, dataset_name: str, method: str, seed: int, **changes: Any) -> Cell:
+    dataset = inputs.dataset(dataset_name)
+    settings = settings_for(inputs.profile, method, dataset)
+    vectors = inputs.vectors(dataset) if method in USES_VECTORS else None
+    # E follows the file, in the ablation without vectors too, so that they alone differ.
+    if (vectors or inputs.vectors_file) and hasattr(settings.model, "embedding_width"):
+        settings = settings.changed(embedding_width=inputs.vectors(dataset).width)
+    return Cell(inputs.profile, method, seed, dataset, settings.changed(**changes), vectors)
+
+
+def run_cell(cell: Cell, path: Path) -> Record:
+    """The record at `path` if it is this cell's. Otherwise trains, from a checkpoint if any."""
+    identity = cell.identity()
+    work = path.parent / "checkpoints"
+    with _only_run(work / f"{path.stem}.lock", cell.title):
+        earlier = read_record(path) if path.exists() else None
+        if earlier and all(earlier.get(name) == identity[name] for name in identity):
+            return earlier
+
+        checkpoint = work / f"{path.stem}-{fingerprint(identity)}.npz"
+        corpus, test = cell.dataset.train, cell.dataset.test
+        learner = make_learner(cell.method, cell.settings, corpus, cell.vectors, cell.seed)
+        with Progress(cell.title, learner.epochs) as progress:
+            history = train(learner, corpus, checkpoint, progress)
+            scores = evaluate(learner.topic_word_weights(), learner.features, corpus, test)
+        record = {
+            **identity,
+            **scores,
+            "history": {
+                "loss": [float(f"{loss:.5g}") for loss in history.loss],
+                "npmi": [round(npmi, 4) for npmi in history.npmi],
+            },
+            "seconds": round(history.seconds, 1),
+            **provenance(),
+        }
+
+        if earlier:
+            _set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
+        learner.save(path.with_suffix(""))
+        write_record(path, record)
+        checkpoint.unlink()
+        return record
+
+
+def describe_data(dataset: Dataset) -> dict[str, Any]:
+    both = dataset.train.checksum() + dataset.test.checksum()
+    return {
+        "name": dataset.name,
+        "train": len(dataset.train),
+        "test": len(dataset.test),
+        "vocabulary": len(dataset.train.vocabulary),
+        "mean_length": round(float(dataset.train.lengths.mean()), 2),
+        "checksum": hashlib.sha256(both.encode()).hexdigest(),
+    }
+
+
+def fingerprint(identity: Record) -> str:
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _set_aside(path: Path, name: str) -> None:
+    """A run with other settings may have taken hours, so its record and model are kept."""
+    folder = path.parent / "superseded" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in path.parent.glob(f"{path.stem}.*"):
+        file.replace(folder / file.name)
+
+
+@contextmanager
+def _only_run(lock: Path, title: str) -> Iterator[None]:
+    """The system releases the lock however its process ends, so none is ever stale."""
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with lock.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise TanNtmError(
+                f"{title} is already running in another process. "
+                "Wait for it to end, or choose another --out."
+            ) from None
+        yield

@@ -1,0 +1,83 @@
+"""The data sets and word vectors of one command, each loaded once and only when it is needed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from reproduce.catalogue import BENCHMARKS
+from tan_ntm_tf.corpus import Dataset, demo
+from tan_ntm_tf.corpus.benchmarks import load_benchmark, missing_downloads
+from tan_ntm_tf.corpus.downloads import Download, UnavailableError
+from tan_ntm_tf.corpus.vectors import (
+    GLOVE,
+    WordVectors,
+    find_glove,
+    learn_vectors,
+    load_glove,
+    read_vectors,
+)
+from tan_ntm_tf.errors import TanNtmError
+
+VECTOR_WIDTH = {"demo": 32, "cpu": 50, "paper": 200}
+USES_VECTORS = {"t-tan", "w-tan", "only-lstm", "vanilla-attention", "ntm-r"}
+
+Loaded = TypeVar("Loaded")
+
+
+@dataclass
+class Inputs:
+    profile: str
+    data_folder: Path
+    cache: Path
+    vectors_file: Path | None = None
+    _outcomes: dict[tuple[str, str], Any] = field(default_factory=dict)
+
+    def missing(self, datasets: Iterable[str], methods: Iterable[str]) -> list[Download]:
+        """What running these would download."""
+        benchmarks = [name for name in datasets if name in BENCHMARKS]
+        needed = [item for name in benchmarks for item in missing_downloads(name, self.data_folder)]
+        wants_glove = benchmarks and not self.vectors_file and USES_VECTORS.intersection(methods)
+        if wants_glove and not find_glove(self.data_folder, VECTOR_WIDTH[self.profile]):
+            needed.append(GLOVE)
+        return list(dict.fromkeys(needed))
+
+    def dataset(self, name: str) -> Dataset:
+        return self._once(("dataset", name), lambda: self._load_dataset(name))
+
+    def vectors(self, dataset: Dataset) -> WordVectors:
+        return self._once(("vectors", dataset.name), lambda: self._load_vectors(dataset))
+
+    def _load_dataset(self, name: str) -> Dataset:
+        if name not in BENCHMARKS:
+            return demo.news_stories() if name == "news" else demo.planted_topics()
+        dataset = load_benchmark(name, self.data_folder, self.cache)
+        if len(dataset.train) < 2 or len(dataset.train.vocabulary) < 3 or not len(dataset.test):
+            raise TanNtmError(
+                f"{self.data_folder / name} leaves too few documents or words to train on. "
+                "Add more, or remove the folder to download the whole data set."
+            )
+        return dataset
+
+    def _load_vectors(self, dataset: Dataset) -> WordVectors:
+        width, vocabulary = VECTOR_WIDTH[self.profile], dataset.train.vocabulary
+        if self.vectors_file:
+            return read_vectors(self.vectors_file, vocabulary)
+        if self.profile == "demo":
+            return learn_vectors(dataset.train, width)
+        try:
+            return load_glove(self.data_folder, width, vocabulary)
+        except UnavailableError as error:
+            raise UnavailableError(f"{error} Or pass --vectors FILE.") from error
+
+    def _once(self, key: tuple[str, str], load: Callable[[], Loaded]) -> Loaded:
+        """A failure is kept too, so that each cell does not wait for the same timeout."""
+        if key not in self._outcomes:
+            try:
+                self._outcomes[key] = load()
+            except TanNtmError as error:
+                self._outcomes[key] = error
+        if isinstance(self._outcomes[key], TanNtmError):
+            raise self._outcomes[key]
+        loaded: Loaded = self._outcomes[key]
+        return loaded

@@ -1,0 +1,31 @@
+"""Cutting a corpus into batches. Only one batch's counts are dense at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tan_ntm_tf.config import TrainingConfig
+from tan_ntm_tf.corpus import Corpus
+
+Batch = dict[str, NDArray[Any]]
+
+
+def shuffled_batches(
+    corpus: Corpus, config: TrainingConfig, seed: int, epoch: int
+) -> Iterator[Batch]:
+    """One epoch. Its order follows from the seed and the epoch, so a resumed run repeats it."""
+    return _batches(corpus, config, np.random.default_rng([seed, epoch]).permutation(len(corpus)))
+
+
+def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Iterator[Batch]:
+    return _batches(corpus, config, np.arange(len(corpus)))
+
+
+def _batches(corpus: Corpus, config: TrainingConfig, order: NDArray[np.int64]) -> Iterator[Batch]:
+    # One width for all batches, because `fit` fixes the shape that its first two share.
+    length = max(1, min(config.max_length, int(corpus.lengths.max(initial=0))))
+    boundaries = np.arange(1, config.steps_per_epoch(len(corpus))) * config.batch_size
+    for rows in np.split(order, boundaries):
+        yield corpus.select(rows).as_batch(length)

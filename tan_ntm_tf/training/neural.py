@@ -1,0 +1,92 @@
+"""Any of the Keras topic models as a `Learner`, trained by `fit`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+from numpy.typing import NDArray
+
+from tan_ntm_tf.config import TrainingConfig
+from tan_ntm_tf.corpus import Corpus
+from tan_ntm_tf.files import replacing
+from tan_ntm_tf.models import NeuralTopicModel
+from tan_ntm_tf.training.batches import ordered_batches, shuffled_batches
+from tan_ntm_tf.training.learner import Arrays
+from tan_ntm_tf.training.optimizer import make_optimizer
+from tan_ntm_tf.training.statistics import recompute_batch_norm
+
+FEATURES = ("latent", "proportions", "topic_weights", "context")
+
+
+class NeuralLearner:
+    """`seed` orders the batches. For the weights and noise, seed Keras before making the model."""
+
+    def __init__(
+        self, model: NeuralTopicModel, corpus: Corpus, config: TrainingConfig, seed: int = 0
+    ) -> None:
+        if len(corpus) < 2:
+            raise ValueError(f"Training needs at least 2 documents, not {len(corpus)}.")
+        self.model = model
+        self.corpus = corpus
+        self.config = config
+        self.seed = seed
+        self.steps_per_epoch = config.steps_per_epoch(len(corpus))
+        model.compile(make_optimizer(config, self.steps_per_epoch))
+        model.optimizer.build(model.trainable_variables)
+
+    @property
+    def epochs(self) -> int:
+        return self.config.epochs
+
+    def train(self, first_epoch: int, on_epoch: Callable[[float], None]) -> None:
+        batches = (
+            (batch,)
+            for epoch in range(first_epoch, self.epochs)
+            for batch in shuffled_batches(self.corpus, self.config, self.seed, epoch)
+        )
+        report = keras.callbacks.LambdaCallback(
+            on_epoch_end=lambda _, logs: on_epoch(float(logs["loss"]))
+        )
+        if first_epoch < self.epochs:
+            self.model.fit(
+                batches,
+                initial_epoch=first_epoch,
+                epochs=self.epochs,
+                steps_per_epoch=self.steps_per_epoch,
+                shuffle=False,
+                callbacks=[report],
+                verbose=0,
+            )
+        # Shuffled, as in training: a layer's inputs depend on the batch norms before it.
+        recompute_batch_norm(
+            self.model, shuffled_batches(self.corpus, self.config, self.seed, self.epochs)
+        )
+
+    def state(self) -> Arrays:
+        return {name: variable.numpy() for name, variable in self._variables().items()}
+
+    def restore(self, state: Arrays) -> None:
+        for name, variable in self._variables().items():
+            variable.assign(state[name])
+
+    def topic_word_weights(self) -> NDArray[Any]:
+        return np.asarray(keras.ops.convert_to_numpy(self.model.topic_word_weights))
+
+    def features(self, corpus: Corpus) -> Arrays:
+        parts: dict[str, list[NDArray[Any]]] = {}
+        for batch in ordered_batches(corpus, self.config):
+            outputs = self.model.predict_on_batch(batch)
+            for name in filter(outputs.__contains__, FEATURES):
+                parts.setdefault(name, []).append(outputs[name])
+        return {name: np.concatenate(rows) for name, rows in parts.items()}
+
+    def save(self, stem: Path) -> None:
+        with replacing(stem.with_name(f"{stem.name}.keras")) as draft:
+            self.model.save(draft)
+
+    def _variables(self) -> dict[str, keras.Variable]:
+        """Unlike `weights` and a `.keras` file, `variables` has the random generators' states."""
+        variables = [*self.model.variables, *self.model.optimizer.variables]
+        return {f"variable_{number}": variable for number, variable in enumerate(variables)}
