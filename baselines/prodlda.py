@@ -25,24 +25,16 @@ class ProdLdaConfig(VaeConfig):
 class ProdLda(NeuralTopicModel):
     """A product of experts: topics are mixed as logits, before the softmax over words."""
 
-    config_class: Any = ProdLdaConfig
-    decoder_class: Any = BagOfWordsDecoder
+    config_class = ProdLdaConfig
+    config: ProdLdaConfig
 
     def __init__(
         self, vocabulary_size: int, config: ProdLdaConfig | None = None, **kwargs: Any
     ) -> None:
         super().__init__(vocabulary_size, config, **kwargs)
-        width = self.config.hidden_width
-        self.encoder = keras.Sequential(
-            [
-                keras.Input((vocabulary_size,)),
-                keras.layers.Dense(width, "softplus"),
-                keras.layers.Dense(width, "softplus"),
-                keras.layers.Dropout(self.config.dropout),
-            ]
-        )
-        self.latent = LogisticNormal.from_settings(self.config, width)
-        self.decoder = self.decoder_class.from_settings(self.config, vocabulary_size)
+        self.encoder = bag_of_words_encoder(vocabulary_size, self.config)
+        self.latent = LogisticNormal.from_settings(self.config, self.config.hidden_width)
+        self.decoder = BagOfWordsDecoder.from_settings(self.config, vocabulary_size)
 
     @property
     def topic_word_weights(self) -> Tensor:
@@ -58,9 +50,18 @@ class ProdLda(NeuralTopicModel):
             "word_log_probabilities": self.decoder(sample, training=training),
         }
 
-    def compute_loss(
-        self, x: Any = None, y: Any = None, y_pred: Any = None, *args: Any, **kwargs: Any
-    ) -> Tensor:
-        divergence = self.latent.kl_divergence(y_pred["latent"], y_pred["log_variance"])
-        surprise = reconstruction_loss(x["counts"], y_pred["word_log_probabilities"])
-        return ops.mean(divergence + surprise)
+    def document_losses(self, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> Tensor:
+        divergence = self.latent.kl_divergence(outputs["latent"], outputs["log_variance"])
+        return divergence + reconstruction_loss(inputs["counts"], outputs["word_log_probabilities"])
+
+
+def bag_of_words_encoder(vocabulary_size: int, config: ProdLdaConfig) -> keras.Sequential:
+    """It reads raw counts, not frequencies."""
+    return keras.Sequential(
+        [
+            keras.Input((vocabulary_size,)),
+            keras.layers.Dense(config.hidden_width, "softplus"),
+            keras.layers.Dense(config.hidden_width, "softplus"),
+            keras.layers.Dropout(config.dropout),
+        ]
+    )

@@ -38,6 +38,7 @@ METHOD_LABELS = {
 TABLE_2 = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "w-tan", "t-tan")
 TABLE_3 = ("lda", "prodlda", "ntm-r", "w-lda", "nb-ntm", "gnb-ntm", "t-tan")
 TABLE_4 = ("only-lstm", "vanilla-attention", "w-tan", "t-tan", "t-tan-no-glove")
+TIMED = ("prodlda", "w-lda", "gnb-ntm", "only-lstm", "vanilla-attention", "t-tan")
 
 
 def whole(dataset: str) -> str:
@@ -51,7 +52,7 @@ def dataset_label(dataset: str) -> str:
 
 def published(measure: str, row: str, dataset: str) -> float | None:
     """The paper's value, which is always for the whole benchmark."""
-    return _published()[measure].get(row, {}).get(whole(dataset)) if measure in _published() else None
+    return _published().get(measure, {}).get(row, {}).get(whole(dataset))
 
 
 @cache

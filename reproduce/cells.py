@@ -15,6 +15,7 @@ from reproduce.methods import Settings, make_learner
 from reproduce.profiles import settings_for
 from reproduce.provenance import provenance
 from reproduce.records import Record, read_record, write_record
+from reproduce.trials import CHOSEN, Changes, describe
 from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.errors import TanNtmError
@@ -31,10 +32,11 @@ class Cell:
     dataset: Dataset
     settings: Settings
     vectors: WordVectors | None
+    trial: Changes | None = None  # what a trial of the search changes
 
     @property
     def title(self) -> str:
-        label = METHOD_LABELS[self.method]
+        label = METHOD_LABELS[self.method] + (f" ({describe(self.trial)})" if self.trial else "")
         return f"{label} on {dataset_label(self.dataset.name)}, seed {self.seed}"
 
     def identity(self) -> Record:
@@ -48,22 +50,32 @@ class Cell:
             "method": self.method,
             "profile": self.profile,
             "seed": self.seed,
+            **({} if self.trial is None else {"trial": self.trial}),
             "config": {**asdict(self.settings), "vectors": vectors},
             "data": describe_data(self.dataset),
         }
 
-    def path(self, folder: Path) -> Path:
-        return folder / self.profile / self.dataset.name / f"{self.method}-seed{self.seed}.json"
+    def path(self, results: Path) -> Path:
+        if self.trial is None:
+            folder, name = results / self.profile, self.method
+        else:
+            folder = results / "search"
+            name = "+".join([self.method, *(f"{key}={value}" for key, value in self.trial.items())])
+        return folder / self.dataset.name / f"{name}-seed{self.seed}.json"
 
 
-def plan_cell(inputs: Inputs, dataset_name: str, method: str, seed: int, **changes: Any) -> Cell:
+def plan_cell(
+    inputs: Inputs, dataset_name: str, method: str, seed: int, trial: Changes | None = None
+) -> Cell:
+    """Loads the cell's data and vectors. Without a `trial` it has the settings of the tables."""
     dataset = inputs.dataset(dataset_name)
-    settings = settings_for(inputs.profile, method, dataset)
+    changes = CHOSEN.get(method, {}) if trial is None else trial
+    settings = settings_for(inputs.profile, method, dataset, changes)
     vectors = inputs.vectors(dataset) if method in USES_VECTORS else None
     # E follows the file, in the ablation without vectors too, so that they alone differ.
     if (vectors or inputs.vectors_file) and hasattr(settings.model, "embedding_width"):
         settings = settings.changed(embedding_width=inputs.vectors(dataset).width)
-    return Cell(inputs.profile, method, seed, dataset, settings.changed(**changes), vectors)
+    return Cell(inputs.profile, method, seed, dataset, settings, vectors, trial)
 
 
 def run_cell(cell: Cell, path: Path) -> Record:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import keras
 
-from baselines import prodlda
+from baselines import gnb_ntm, lda, nb_ntm, ntm_r, nvlda, prodlda, w_lda
 from reproduce.catalogue import whole
 from tan_ntm_tf.config import Attention, TanNtmConfig, TrainingConfig
 from tan_ntm_tf.corpus import Corpus, Dataset
@@ -23,6 +23,11 @@ ATTENTION: dict[str, Attention] = {
 }
 BASELINES: dict[str, tuple[type[NeuralTopicModel], TrainingConfig]] = {
     "prodlda": (prodlda.ProdLda, prodlda.TRAINING),
+    "nvlda": (nvlda.NvLda, nvlda.TRAINING),
+    "w-lda": (w_lda.WLda, w_lda.TRAINING),
+    "nb-ntm": (nb_ntm.NbNtm, nb_ntm.TRAINING),
+    "gnb-ntm": (gnb_ntm.GnbNtm, nb_ntm.TRAINING),
+    "ntm-r": (ntm_r.NtmR, ntm_r.TRAINING),
 }
 
 
@@ -46,13 +51,23 @@ def authors_settings(method: str, dataset: Dataset) -> Settings:
             decay=0.96 if attention == "top" else 1.0,
         )
         return Settings(TanNtmConfig(attention=attention), training)
+    if method == "lda":
+        return Settings(lda.LdaConfig(), lda.Sweeps())
     model_class, training = BASELINES[method]
-    return Settings(model_class.config_class(), training)
+    settings = Settings(model_class.config_class(), training)
+    if method == "w-lda":
+        return settings.changed(
+            mean_length=round(float(dataset.train.lengths.mean()), 2),
+            batch_size=100 if whole(dataset.name) == "20ng" else 200,
+        )
+    return settings
 
 
 def make_learner(
     method: str, settings: Settings, corpus: Corpus, vectors: WordVectors | None, seed: int
 ) -> Learner:
+    if method == "lda":
+        return lda.GibbsLda(corpus, settings.model, settings.training, seed)
     keras.utils.clear_session()
     keras.utils.set_random_seed(seed)
     model_class = TanNtm if method in ATTENTION else BASELINES[method][0]

@@ -3,33 +3,47 @@
 import math
 
 from reproduce.methods import ATTENTION, Settings, authors_settings
-from tan_ntm_tf.corpus import Dataset
+from reproduce.trials import Changes
+from tan_ntm_tf.corpus import Corpus, Dataset
 
+CPU_SIZES = {"embedding_width": 50, "hidden_width": 128, "attention_width": 64}
 # The `cpu` profile trains for as many whole epochs as fit within these.
 LSTM_STEPS = 12_000
 BAG_OF_WORDS_STEPS_TIMES_VOCABULARY = 240_000_000  # the cost of their step grows with V
+GIBBS_DRAWS = 4_000_000_000  # sweeps times tokens
 
-DEMO_STEPS = 1_000
+DEMO_SIZES = {"embedding_width": 32, "hidden_width": 32, "attention_width": 16, "max_length": 50}
+DEMO_STEPS = 900
 
 
-def settings_for(profile: str, method: str, dataset: Dataset) -> Settings:
+def settings_for(profile: str, method: str, dataset: Dataset, changes: Changes) -> Settings:
     settings = authors_settings(method, dataset)
-    if profile == "cpu":
-        return _for_cpu(settings, method, dataset)
-    return _for_demo(settings, method, dataset) if profile == "demo" else settings
+    if profile == "demo":
+        return _for_demo(settings.changed(**changes), method, dataset)
+    if profile == "paper":
+        return settings.changed(**changes)
+    settings = settings.changed(**{**(CPU_SIZES if method in ATTENTION else {}), **changes})
+    limit = max(1, _epoch_limit(settings, method, dataset.train))
+    return settings.changed(epochs=min(limit, settings.training.epochs))
 
 
-def _for_cpu(settings: Settings, method: str, dataset: Dataset) -> Settings:
-    corpus = dataset.train
-    steps = BAG_OF_WORDS_STEPS_TIMES_VOCABULARY // len(corpus.vocabulary)
-    if method in ATTENTION:
-        settings = settings.changed(embedding_width=50, hidden_width=128, attention_width=64)
-        steps = LSTM_STEPS
-    epochs = max(1, steps // settings.training.steps_per_epoch(len(corpus)))
-    return settings.changed(epochs=min(epochs, settings.training.epochs))
+def _epoch_limit(settings: Settings, method: str, corpus: Corpus) -> int:
+    if method == "lda":
+        return int(GIBBS_DRAWS // (len(corpus.tokens) * settings.training.sweeps_per_epoch))
+    bag_of_words_steps = BAG_OF_WORDS_STEPS_TIMES_VOCABULARY // len(corpus.vocabulary)
+    steps = LSTM_STEPS if method in ATTENTION else bag_of_words_steps
+    return int(steps // settings.training.steps_per_epoch(len(corpus)))
 
 
 def _for_demo(settings: Settings, method: str, dataset: Dataset) -> Settings:
-    settings = settings.changed(topics=5 if dataset.name == "planted" else 10, batch_size=50)
-    epochs = math.ceil(DEMO_STEPS / settings.training.steps_per_epoch(len(dataset.train)))
-    return settings.changed(epochs=epochs)
+    settings = settings.changed(topics=5 if dataset.name == "planted" else 10)
+    if method == "lda":
+        return settings.changed(epochs=25)
+    if method in ATTENTION:
+        settings = settings.changed(**DEMO_SIZES)
+    if settings.training.optimizer == "adam":
+        settings = settings.changed(learning_rate=0.01, beta_1=0.9)  # for so few steps
+    # An epoch is a handful of steps here, so a decay for each would soon stop all learning.
+    settings = settings.changed(batch_size=50, decay_steps=50)
+    steps_per_epoch = settings.training.steps_per_epoch(len(dataset.train))
+    return settings.changed(epochs=math.ceil(DEMO_STEPS / steps_per_epoch))

@@ -21,6 +21,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """Every score of a trained model. `accuracy` is by feature, and empty without labels."""
     topics = top_words(topic_word_weights, train.vocabulary)
+    per_topic = Coherence(train).per_topic(topics)
 
     # GNB-NTM's looser measure, for which section 5.3 reports 0.395.
     whole_documents = Coherence(train.followed_by(test).without_empty(), window=0)
@@ -34,10 +35,11 @@ def evaluate(
             accuracy[name] = score
 
     return {
-        "npmi": Coherence(train).mean(topics),
+        "npmi": fmean(per_topic),
         "npmi_heldout": Coherence(test).mean(topics),
         "npmi_whole_document": fmean(map(whole_documents.mean, rankings)),
         "diversity": diversity(topics),
         "accuracy": accuracy,
         "topics": topics,
+        "npmi_per_topic": [round(npmi, 4) for npmi in per_topic],
     }

@@ -14,7 +14,7 @@ class NeuralTopicModel(keras.Model):
 
     A subclass is built from a vocabulary size and a frozen dataclass, and creates its weights at
     once. Its `call` returns a dictionary with at least `latent`, `proportions` and
-    `word_log_probabilities`, and its `compute_loss` reads that dictionary.
+    `word_log_probabilities`.
     """
 
     config_class: ClassVar[type[Any]]
@@ -28,6 +28,15 @@ class NeuralTopicModel(keras.Model):
     def topic_word_weights(self) -> Tensor:
         """The (K, V) matrix by which each topic's words are ranked."""
         raise NotImplementedError
+
+    def document_losses(self, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> Tensor:
+        """What training lowers, for each document of the batch, (B,)."""
+        raise NotImplementedError
+
+    def compute_loss(
+        self, x: Any = None, y: Any = None, y_pred: Any = None, *args: Any, **kwargs: Any
+    ) -> Tensor:
+        return ops.mean(self.document_losses(x, y_pred))
 
     def build(self, input_shape: Shape | None = None) -> None:
         """Nothing is left to create."""

@@ -152,13 +152,11 @@ class TanNtm(NeuralTopicModel):
         alignment, contexts = self.attention(states, is_word, last_state[:, None])
         return {"context": contexts[:, 0], "attention": alignment[:, 0]}
 
-    def compute_loss(
-        self, x: Any = None, y: Any = None, y_pred: Any = None, *args: Any, **kwargs: Any
-    ) -> Tensor:
-        """The negative evidence lower bound of section 3, averaged over the batch `x`."""
-        divergence = self.latent.kl_divergence(y_pred["latent"], y_pred["log_variance"])
-        surprise = reconstruction_loss(self._bag_of_words(x), y_pred["word_log_probabilities"])
-        return ops.mean(divergence + surprise)
+    def document_losses(self, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> Tensor:
+        """The negative evidence lower bound of section 3, (B,). Training lowers its mean."""
+        divergence = self.latent.kl_divergence(outputs["latent"], outputs["log_variance"])
+        counts = self._bag_of_words(inputs)
+        return divergence + reconstruction_loss(counts, outputs["word_log_probabilities"])
 
     def _bag_of_words(self, inputs: dict[str, Tensor]) -> Tensor:
         """x_bow, (B, V). The paper cuts long sequences, and does not say if it cuts their bags."""

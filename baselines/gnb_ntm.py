@@ -1,0 +1,31 @@
+"""GNB-NTM (Wu and others 2020): NB-NTM with one more Gamma layer, and the same training."""
+
+from typing import Any
+
+import keras
+
+from baselines.gamma import gamma_sample, poisson_sample
+from baselines.nb_ntm import NbNtm, NbNtmConfig, torch_dense
+from tan_ntm_tf.layers.common import Tensor
+
+
+@keras.saving.register_keras_serializable("baselines")
+class GnbNtm(NbNtm):
+    """r ~ Gamma(a, s), λ ~ Gamma(r, q) and n ~ Poisson(λ), with one q for each document."""
+
+    def __init__(
+        self, vocabulary_size: int, config: NbNtmConfig | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(vocabulary_size, config, **kwargs)
+        self.document_scale_head = torch_dense(self.config.hidden_width, 1, "softplus")
+
+    def topic_activity(
+        self, hidden: Tensor, shape: Tensor, scale: Tensor, training: bool
+    ) -> tuple[Tensor, Tensor]:
+        document_scale = self.document_scale_head(hidden)  # q, (B, 1)
+        expected_rate = shape * scale * document_scale
+        if not training:
+            return expected_rate + shape * scale, expected_rate
+        dispersion = gamma_sample(shape, scale, self.seed_generator)  # r
+        rate = gamma_sample(dispersion, document_scale, self.seed_generator)
+        return poisson_sample(rate, self.seed_generator) + dispersion, expected_rate

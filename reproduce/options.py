@@ -1,0 +1,136 @@
+"""The scripts' flags. Needs the standard library alone, so `--help` answers before any install."""
+
+import argparse
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from reproduce import catalogue
+from reproduce.catalogue import BENCHMARKS, DEMO_DATASETS, METHOD_LABELS, PROFILES, ROOT
+from reproduce.trials import SEARCH_SEED, TRIALS
+from tan_ntm_tf.errors import TanNtmError
+
+
+@dataclass(frozen=True)
+class Script:
+    summary: str
+    methods: tuple[str, ...] = ()
+    datasets: tuple[str, ...] = BENCHMARKS
+    demo_dataset: str = "news"
+
+
+PAPER_SCRIPTS = {
+    "table2": Script("Table 2: topic coherence of eight methods.", catalogue.TABLE_2),
+    "table1": Script("Table 1: the sizes of the corpora."),
+    "table3": Script("Table 3: classification.", catalogue.TABLE_3, demo_dataset="planted"),
+    "table4": Script("Table 4: the ablations.", catalogue.TABLE_4),
+    "figure2": Script("Figure 2: matching topics.", ("prodlda", "t-tan"), ("agnews",)),
+    "runtime": Script("Section 5.3.2: the time of a forward pass.", catalogue.TIMED),
+}
+SCRIPTS = {
+    **PAPER_SCRIPTS,
+    "all": Script("Every table and figure.", tuple(METHOD_LABELS)),
+    "search": Script("The trials listed in reproduce/trials.py.", tuple(TRIALS), ("20ng",)),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """An empty list or None is a flag that was not given."""
+
+    script: str
+    profile: str | None
+    datasets: list[str]
+    methods: list[str]
+    seeds: list[int]
+    vectors: Path | None
+    data_dir: Path | None
+    out: Path
+    recorded: bool
+
+    @property
+    def parts(self) -> list[str]:
+        """The scripts that this command stands for."""
+        return list(PAPER_SCRIPTS) if self.script == "all" else [self.script]
+
+    def methods_of(self, script: str) -> list[str]:
+        """In the order in which to run them."""
+        methods = [name for name in METHOD_LABELS if name in SCRIPTS[script].methods]
+        return [name for name in methods if name in (self.methods or methods)]
+
+    def datasets_of(self, script: str) -> list[str]:
+        usual = [SCRIPTS[script].demo_dataset] if self.profile == "demo" else SCRIPTS[script].datasets
+        return self.datasets or list(usual)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TanNtmError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def parse(script: str, arguments: Sequence[str]) -> Options:
+    flags = _parser(script).parse_args(arguments)
+    methods = _choose("method", flags.methods, SCRIPTS[script].methods or METHOD_LABELS)
+    datasets = _choose("data set", flags.datasets, [*BENCHMARKS, *DEMO_DATASETS])
+    if wrong := [name for name in datasets if (name in DEMO_DATASETS) != (flags.profile == "demo")]:
+        raise TanNtmError(
+            f"The data set {wrong[0]} is not in this profile. --profile demo has "
+            f"{' and '.join(DEMO_DATASETS)}; the others have {', '.join(BENCHMARKS)}."
+        )
+    if flags.recorded and flags.profile == "demo":
+        raise TanNtmError("We keep no records of the demo. Leave out --recorded to run it.")
+    if flags.vectors and not flags.vectors.is_file():
+        raise TanNtmError(f"There is no file {flags.vectors}. Check the path after --vectors.")
+    seeds = _split(flags.seeds) or [str(SEARCH_SEED if script == "search" else 0)]
+    if not all(seed.isdecimal() and int(seed) < 2**31 for seed in seeds):
+        raise TanNtmError("Seeds are whole numbers from 0, as in --seeds 0 1 2.")
+    return Options(
+        **{**vars(flags), "methods": methods, "datasets": datasets, "seeds": [*map(int, seeds)]},
+        script=script,
+    )
+
+
+def _parser(script: str) -> Parser:
+    parser = Parser(
+        prog=f"bash reproduce/{script}.sh",
+        description=f"{SCRIPTS[script].summary} Finished runs are reused, and broken ones resume.",
+    )
+    parser.add_argument(
+        "--profile",
+        choices=PROFILES,
+        help="demo: tiny and offline, in minutes; cpu: a smaller TAN-NTM, the default without a "
+        "GPU; paper: the paper's sizes, the default with one",
+    )
+    lists = {
+        "--datasets": f"{', '.join(BENCHMARKS)}; in the demo, {', '.join(DEMO_DATASETS)}",
+        "--methods": ", ".join(SCRIPTS[script].methods) or "no effect on this table",
+        "--seeds": "the seeds to run, such as 0 1 2",
+    }
+    for flag, text in lists.items():
+        parser.add_argument(flag, nargs="+", default=[], metavar=flag[2:-1].upper(), help=text)
+    paths = {
+        "--vectors": ("FILE", None, "a GloVe or word2vec file to use in place of GloVe 6B"),
+        "--data-dir": ("DIR", None, "where data is kept (default: $TAN_NTM_DATA, or your cache)"),
+        "--out": ("DIR", ROOT / "runs", "where your runs go (default: runs/ in this clone)"),
+    }
+    for flag, (metavar, default, text) in paths.items():
+        parser.add_argument(flag, type=_path, default=default, metavar=metavar, help=text)
+    parser.add_argument("--recorded", action="store_true", help="show our results; run nothing")
+    return parser
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _split(values: list[str]) -> list[str]:
+    """Spaces and commas both separate."""
+    return list(dict.fromkeys(" ".join(values).replace(",", " ").lower().split()))
+
+
+def _choose(kind: str, values: list[str], known: Collection[str]) -> list[str]:
+    names = _split(values)
+    if unknown := [name for name in names if name not in known]:
+        raise TanNtmError(f"This script has no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
+    return names

@@ -1,0 +1,36 @@
+"""The search over what the paper and the baselines' authors leave open.
+
+A trial changes a method's starting settings. It runs on 20NG with a seed that no table reports,
+and is judged by training NPMI alone.
+"""
+
+from typing import Any
+
+Changes = dict[str, Any]
+
+SEARCH_SEED = 100
+
+# T-TAN's open points are first screened on a short run.
+SCREENING = {"epochs": 30}
+OPEN_POINTS: list[Changes] = [
+    {},
+    {"prior_alpha": 5.0},
+    {"batch_norm": "inputs"},
+    {"batch_norm": "both"},
+    {"count_whole_document": False},
+    {"softmax_latent": False},
+    {"batch_norm_scale": True},
+    {"prior_alpha": 0.2},
+]
+
+TRIALS: dict[str, list[Changes]] = {
+    "t-tan": [{**point, **SCREENING} for point in OPEN_POINTS],
+    "prodlda": [{}],
+}
+
+# What the tables use in place of the starting settings.
+CHOSEN: dict[str, Changes] = {}
+
+
+def describe(changes: Changes) -> str:
+    return ", ".join(f"{name}={value}" for name, value in changes.items())
