@@ -70,7 +70,13 @@ def make_learner(
         return lda.GibbsLda(corpus, settings.model, settings.training, seed)
     keras.utils.clear_session()
     keras.utils.set_random_seed(seed)
+    model = make_model(method, settings, corpus, vectors)
+    return NeuralLearner(model, corpus, settings.training, seed)
+
+
+def make_model(
+    method: str, settings: Settings, corpus: Corpus, vectors: WordVectors | None
+) -> NeuralTopicModel:
     model_class = TanNtm if method in ATTENTION else BASELINES[method][0]
     start = {"word_vectors": vectors.matrix} if vectors else {}
-    model = model_class(len(corpus.vocabulary), settings.model, **start)
-    return NeuralLearner(model, corpus, settings.training, seed)
+    return model_class(len(corpus.vocabulary), settings.model, **start)

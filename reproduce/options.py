@@ -60,7 +60,9 @@ class Options:
         return [name for name in methods if name in (self.methods or methods)]
 
     def datasets_of(self, script: str) -> list[str]:
-        usual = [SCRIPTS[script].demo_dataset] if self.profile == "demo" else SCRIPTS[script].datasets
+        usual = (
+            [SCRIPTS[script].demo_dataset] if self.profile == "demo" else SCRIPTS[script].datasets
+        )
         return self.datasets or list(usual)
 
 
@@ -132,5 +134,7 @@ def _split(values: list[str]) -> list[str]:
 def _choose(kind: str, values: list[str], known: Collection[str]) -> list[str]:
     names = _split(values)
     if unknown := [name for name in names if name not in known]:
-        raise TanNtmError(f"This script has no {kind} {unknown[0]!r}. Choose from {', '.join(known)}.")
+        raise TanNtmError(
+            f"This script has no {kind} {unknown[0]!r}. Choose from {', '.join(known)}."
+        )
     return names

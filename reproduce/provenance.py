@@ -35,11 +35,6 @@ def provenance() -> dict[str, Any]:
     }
 
 
-def describe_hardware(hardware: dict[str, Any]) -> str:
-    cores = f"{hardware['cores']} core{'s' * (hardware['cores'] != 1)}"
-    return str(hardware["gpu"] or f"{hardware['processor']}, {cores}")
-
-
 def _version(package: str) -> str | None:
     try:
         return version(package)

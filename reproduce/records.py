@@ -40,9 +40,10 @@ def read_record(path: Path) -> Record:
     return record
 
 
-def read_records(folder: Path) -> list[Record]:
-    """Every training run directly under the data-set folders of `folder`."""
-    return [read_record(path) for path in sorted(folder.glob("*/[!.]*-seed*.json"))]
+def read_records(folder: Path, pattern: str = "*-seed*") -> list[Record]:
+    """Those in the data-set folders of `folder`. The default pattern takes the training runs."""
+    paths = sorted(folder.glob(f"*/{pattern}.json"))
+    return [read_record(path) for path in paths if not path.name.startswith(".")]
 
 
 def score(record: Record, measure: str) -> float | None:
@@ -55,3 +56,8 @@ def score(record: Record, measure: str) -> float | None:
 def vectors_name(record: Record) -> str | None:
     vectors = record["config"]["vectors"]
     return str(vectors["name"]) if vectors else None
+
+
+def describe_hardware(hardware: dict[str, Any]) -> str:
+    cores = f"{hardware['cores']} core{'s' * (hardware['cores'] != 1)}"
+    return str(hardware["gpu"] or f"{hardware['processor']}, {cores}")

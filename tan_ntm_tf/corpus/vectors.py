@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf.corpus.corpus import Corpus
 from tan_ntm_tf.corpus.downloads import Download, find, has_hash
-from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.errors import TanNtmError, printable
 from tan_ntm_tf.files import GZIP_ERRORS, damaged
 
 GLOVE = Download(
@@ -90,7 +90,7 @@ def read_vectors(
     is_glove = width in GLOVE_THE and np.allclose(
         found.get("the", missing)[:3], GLOVE_THE[width], atol=1e-4
     )
-    name = f"GloVe {width}d" if is_glove else f"{path.name} ({width}d)"
+    name = f"GloVe {width}d" if is_glove else f"{printable(path.name)} ({width}d)"
     return WordVectors(name, np.stack([found.get(word, missing) for word in vocabulary]))
 
 

@@ -1,0 +1,47 @@
+"""A finished cell in one sentence: how it stands to our record."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from reproduce.catalogue import dataset_label, whole
+from reproduce.records import Record, vectors_name
+from reproduce.render.results import runs_of
+
+# Another processor rounds differently, which sends a run as far off as another seed does.
+TOLERANCE = 0.02
+
+
+def compare(record: Record, ours: Sequence[Record]) -> str:
+    if record["profile"] == "demo":
+        return "not comparable, because this is the demo"
+    runs = runs_of(ours, whole(record["data"]["name"]), record["method"])
+    if not runs:
+        return "not comparable, because we have no record of this cell"
+    if reason := _difference(record, runs[0]):
+        return f"not comparable, because {reason}"
+
+    same_seed = [run for run in runs if run["seed"] == record["seed"]]
+    expected = fmean(run["npmi"] for run in same_seed or runs)
+    gap = record["npmi"] - expected
+    if abs(gap) <= TOLERANCE:
+        verdict = f"matches our record within {TOLERANCE} (ours: {expected:.3f})"
+    else:
+        verdict = f"differs from our record by {gap:+.3f} (ours: {expected:.3f})"
+    if record["data"]["checksum"] != runs[0]["data"]["checksum"]:
+        return f"{verdict}; the two copies of the data are not identical"
+    return verdict
+
+
+def _difference(yours: Record, ours: Record) -> str | None:
+    name = yours["data"]["name"]
+    if yours["profile"] != ours["profile"]:
+        return f"our record is of the {ours['profile']} profile"
+    if name != ours["data"]["name"]:
+        return f"our record is of {dataset_label(ours['data']['name'])}"
+    if name != whole(name) and yours["data"]["checksum"] != ours["data"]["checksum"]:
+        return "our record is of another subset"
+    if vectors_name(yours) != vectors_name(ours):
+        return f"our record has {vectors_name(ours)}"
+    if any(yours["config"][part] != ours["config"][part] for part in ("model", "training")):
+        return "our record has other settings"
+    return None

@@ -1,0 +1,64 @@
+"""Creates `.venv` and installs the pins into it. Needs the standard library alone."""
+
+import fcntl
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+from tan_ntm_tf.errors import TanNtmError
+
+SUPPORTED = ((3, 11), (3, 12))
+
+
+def ensure_environment(root: Path) -> Path:
+    """The Python of a finished `.venv`.
+
+    A stamp is written last. Without it the folder is emptied first, because a killed pip can
+    leave a package that looks installed and is not.
+    """
+    folder = root / ".venv"
+    python, stamp = folder / "bin" / "python", folder / "installed"
+    # The path counts too: a moved environment's scripts point at the old place.
+    recipe = [(root / name).read_bytes() for name in ("requirements.txt", "pyproject.toml")]
+    wanted = hashlib.sha256(b"".join([*recipe, bytes(root)])).hexdigest()
+
+    def is_ready() -> bool:
+        return python.exists() and stamp.exists() and stamp.read_text() == wanted
+
+    if is_ready():
+        return python
+    if sys.version_info[:2] not in SUPPORTED:
+        raise TanNtmError(
+            f"This needs Python 3.11 or 3.12, and found Python {sys.version.split()[0]}. "
+            "Install one from python.org, or name it: PYTHON=/path/to/python3.12 bash …"
+        )
+    with (root / ".venv.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # wait for another command's install
+        if not is_ready():
+            stamp.unlink(missing_ok=True)
+            _install(root, folder, lock.fileno())
+            stamp.write_text(wanted)
+    return python
+
+
+def _install(root: Path, folder: Path, lock: int) -> None:
+    log = root / ".venv.log"
+    print(f"Installing about 2 GB into {folder}, once. To watch: tail -f '{log}'", file=sys.stderr)
+    pip: list[str | Path] = [folder / "bin" / "python", "-I", "-m", "pip", "install"]
+    steps: dict[str, list[str | Path]] = {
+        "Python's venv module failed. On Debian and Ubuntu, install python3-venv": [
+            *(sys.executable, "-I", "-m", "venv", "--clear", folder)
+        ],
+        "Installing the packages failed. Check the network and the free space": [
+            *(*pip, "--requirement", root / "requirements.txt")
+        ],
+        "Installing this clone failed. Check that you may write to it": [
+            *(*pip, "--no-deps", "--no-build-isolation", "--editable", root)
+        ],
+    }
+    with log.open("w") as output:
+        for problem, command in steps.items():
+            # A pip that outlives this process keeps the lock, so no second install runs beside it.
+            if subprocess.call(command, stdout=output, stderr=output, pass_fds=[lock]):
+                raise TanNtmError(f"{problem}, then run the command again. Details are in {log}.")

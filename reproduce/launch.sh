@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Finds a Python and hands `launch.sh SCRIPT [FLAGS]` to reproduce/__main__.py.
+# Written for macOS's bash 3.2. The working directory stays the caller's, for the paths in FLAGS.
+set -eu
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+if [ -n "${PYTHON:-}" ]; then
+    candidates=("$PYTHON")
+else
+    candidates=(python3 python3.12 python3.11 python)
+fi
+
+# A newer Python cannot take the pins, but it can still answer --help and --recorded.
+for wanted in 'in ((3, 11), (3, 12))' '> (3, 12)'; do
+    for python in "${candidates[@]}"; do
+        if "$python" -c "import sys; sys.exit(not sys.version_info[:2] $wanted)" 2>/dev/null; then
+            exec "$python" -I -c 'import runpy, sys; sys.path.insert(0, sys.argv.pop(1))
+runpy.run_module("reproduce", run_name="__main__")' "$root" "$@"
+        fi
+    done
+done
+
+found=$("${candidates[0]}" --version 2>&1) || found="no ${candidates[0]}"
+echo "Error: This needs Python 3.11 or 3.12, and found $found." >&2
+echo "Install one from python.org, or name it: PYTHON=/path/to/python3.12 bash …" >&2
+exit 1

@@ -1,0 +1,29 @@
+"""What `--recorded` prints, and every script shows before it runs anything."""
+
+from collections.abc import Sequence
+
+from reproduce.catalogue import RESULTS
+from reproduce.options import Options
+from reproduce.records import Record, read_records
+from reproduce.render.results import Results, our_records
+from reproduce.render.tables import TABLES
+from reproduce.render.topic_pairs import pairs_as_text
+from reproduce.render.trials import search_table
+
+
+def results_for(script: str, options: Options, yours: Sequence[Record] | None = None) -> Results:
+    ours = our_records(options.profile, "runtime/*" if script == "runtime" else "*-seed*")
+    return Results(options.datasets_of(script), options.methods_of(script), ours, yours)
+
+
+def print_recorded(options: Options) -> None:
+    """Ahead of a run, only the first table."""
+    for script in options.parts if options.recorded else options.parts[:1]:
+        results = results_for(script, options)
+        if script == "search":
+            print(search_table(read_records(RESULTS / "search"), results.methods).text())
+        elif script == "figure2":
+            print(pairs_as_text(results))
+        else:
+            for table in TABLES[script](results)[: None if options.recorded else 1]:
+                print(table.text())

@@ -1,0 +1,93 @@
+"""Which records fill a cell, and the words that name their setting."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from reproduce.catalogue import DATASET_LABELS, RESULTS, dataset_label, whole
+from reproduce.records import Record, read_records, vectors_name
+
+
+@dataclass(frozen=True)
+class Results:
+    """What a table is drawn from: our committed records, and those of the user's command."""
+
+    datasets: Sequence[str]
+    methods: Sequence[str]
+    ours: Sequence[Record]
+    yours: Sequence[Record] | None = None  # None: the table has no such column
+
+    @property
+    def columns(self) -> dict[str, Sequence[Record]]:
+        """The demo has no column of ours."""
+        ours = {"Ours": self.ours} if self.ours or self.yours is None else {}
+        return ours if self.yours is None else {**ours, "Yours": self.yours}
+
+    @property
+    def newest(self) -> Sequence[Record]:
+        return self.ours if self.yours is None else self.yours
+
+
+def our_records(profile: str | None = None, pattern: str = "*-seed*") -> list[Record]:
+    """The `cpu` profile's stand in wherever the `paper` profile has none."""
+    profiles = {"demo": [], "cpu": ["cpu"]}.get(profile or "", ["paper", "cpu"])
+    return [record for name in profiles for record in read_records(RESULTS / name, pattern)]
+
+
+def runs_of(records: Iterable[Record], dataset: str, method: str | None = None) -> list[Record]:
+    """The seeds of one cell, in the one setting that is nearest to the paper's."""
+
+    def distance(record: Record) -> tuple[bool, bool]:
+        return record["data"]["name"] != dataset, record["profile"] != "paper"
+
+    runs = [r for r in records if whole(r["data"]["name"]) == dataset]
+    runs = [r for r in runs if method in (None, r.get("method"))]
+    nearest = min(map(distance, runs), default=None)
+    return sorted((r for r in runs if distance(r) == nearest), key=lambda r: r.get("seed", 0))
+
+
+def is_subset(record: Record) -> bool:
+    return bool(record["data"]["name"].endswith("-subset"))
+
+
+def setting(record: Record) -> str:
+    parts = [f"{record['profile']} profile", dataset_label(record["data"]["name"])]
+    return ", ".join(filter(None, [*parts, vectors_name(record)]))
+
+
+def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False) -> list[str]:
+    """Names every way in which these records' setting is not the paper's."""
+    notes = []
+    for profile in dict.fromkeys(record["profile"] for record in records):
+        group = [record for record in records if record["profile"] == profile]
+        mark = "† " if mark_cpu and profile == "cpu" else ""
+        notes.append(f"{mark}{owner}: {_describe_profile(profile, group)}")
+    subsets = {r["data"]["name"]: r["data"]["train"] for r in records if is_subset(r)}
+    if subsets:
+        sizes = [f"{DATASET_LABELS[whole(name)]} ({size:,})" for name, size in subsets.items()]
+        notes.append(
+            f"* {owner}: a subset of the documents of {' and '.join(sizes)}, "
+            "so not comparable with the paper."
+        )
+    return notes
+
+
+def _describe_profile(profile: str, records: Sequence[Record]) -> str:
+    models = [record["config"]["model"] for record in records]
+    sizes = next((model for model in models if "attention_width" in model), None)
+    names = sorted({name for record in records if (name := vectors_name(record))})
+    vectors = " and ".join(names)
+    if profile == "demo":
+        no_glove = (
+            ""
+            if "GloVe" in vectors
+            else " It has no GloVe" + (f", but {vectors}." if names else ".")
+        )
+        return f"the demo, with tiny models and {models[0]['topics']} topics.{no_glove}"
+
+    details = ["capped training"] if profile == "cpu" else []
+    if sizes and profile == "cpu":
+        widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
+        details.append(f"a smaller TAN-NTM ({widths})")
+    if names not in ([], ["GloVe 200d"]):
+        details.append(f"{vectors} in place of the paper's GloVe 200d")
+    return f"the {profile} profile{', with ' if details else ''}{'; '.join(details)}."

@@ -1,0 +1,160 @@
+"""The paper's tables, with our numbers and the user's beside its own."""
+
+from collections.abc import Callable, Sequence
+
+from reproduce import catalogue
+from reproduce.catalogue import BENCHMARKS, DATASET_LABELS, METHOD_LABELS, published
+from reproduce.records import Record, describe_hardware, score
+from reproduce.render.results import Results, is_subset, runs_of, setting, setting_notes
+from reproduce.render.table import Estimate, Row, Table
+
+LEGEND = "Cells show the mean ± standard deviation (number of seeds). Empty: not run."
+PLANTED = "Planted topics: made-up documents, whose label is their main topic."
+
+Line = tuple[str, str, str]  # a row's label, its method and its measure
+
+
+def table1(results: Results) -> list[Table]:
+    lines = {
+        "train": "Training documents",
+        "test": "Test documents",
+        "vocabulary": "Vocabulary",
+        "mean_length": "Mean length",
+    }
+
+    def show(value: float | None) -> str:
+        return "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
+
+    def cell(records: Sequence[Record], dataset: str, size: str) -> str:
+        runs = runs_of(records, dataset)
+        return show(runs[0]["data"][size]) + "*" * is_subset(runs[0]) if runs else ""
+
+    sections: dict[str, list[Row]] = {
+        DATASET_LABELS[dataset]: [
+            [
+                label,
+                show(published("corpora", size, dataset)),
+                *(cell(records, dataset, size) for records in results.columns.values()),
+            ]
+            for size, label in lines.items()
+        ]
+        for dataset in results.datasets
+    }
+    notes = ["The vocabulary counts the padding id. On 20NG the paper counts one empty document."]
+    if any("*" in str(cell) for rows in sections.values() for row in rows for cell in row):
+        notes.append("* A subset of the benchmark, so not comparable with the paper.")
+    header = ["Size", "Paper", *results.columns]
+    return [Table("table1", "Table 1: the corpora", header, sections, notes)]
+
+
+def table2(results: Results) -> list[Table]:
+    title = "Table 2: topic coherence (NPMI of the top 10 words, window 20)"
+    lines = _lines(catalogue.TABLE_2, "npmi")
+    return [_beside_paper("table2", title, lines, 3, results), _other_scores(results)]
+
+
+def table3(results: Results) -> list[Table]:
+    title = "Table 3: test accuracy (%) of a linear classifier on the latent vector"
+    lines = _lines(catalogue.TABLE_3, "accuracy.latent")
+    lines.append(("T-TAN, context vector", "t-tan", "accuracy.context"))
+    return [_beside_paper("table3", title, lines, 2, results)]
+
+
+def table4(results: Results) -> list[Table]:
+    title = "Table 4: NPMI of the ablations"
+    return [_beside_paper("table4", title, _lines(catalogue.TABLE_4, "npmi"), 3, results)]
+
+
+def runtime(results: Results) -> list[Table]:
+    title = "Section 5.3.2: seconds for a forward pass over a batch of 100"
+    lines = _lines(catalogue.TIMED, "forward_seconds")
+    table = _beside_paper("runtime", title, lines, 4, results)
+    table.notes.append("The paper's times are from a V100 and three different frameworks.")
+    for owner, records in results.columns.items():
+        machines = dict.fromkeys(describe_hardware(record["hardware"]) for record in records)
+        table.notes.extend(f"{owner}: timed on {machine}." for machine in machines)
+    return [table]
+
+
+TABLES: dict[str, Callable[[Results], list[Table]]] = {
+    draw.__name__: draw for draw in (table1, table2, table3, table4, runtime)
+}
+
+
+def _lines(methods: Sequence[str], measure: str) -> list[Line]:
+    return [(METHOD_LABELS[method], method, measure) for method in methods]
+
+
+def _beside_paper(name: str, title: str, lines: list[Line], digits: int, results: Results) -> Table:
+    lines = [line for line in lines if line[1] in results.methods]
+    has_paper = any(dataset in BENCHMARKS for dataset in results.datasets)
+    shown = {owner: _shown(records, results) for owner, records in results.columns.items()}
+
+    def row(dataset: str, label: str, method: str, measure: str) -> Row:
+        value = published(measure, method, dataset)
+        paper = ["" if value is None else f"{value:.{min(digits, 3)}f}"] if has_paper else []
+        cells = [_estimate(runs, dataset, method, measure, digits) for runs in shown.values()]
+        return [label, *paper, *cells]
+
+    sections = {
+        DATASET_LABELS[dataset]: [row(dataset, *line) for line in lines]
+        for dataset in results.datasets
+    }
+    header = ["Method", *["Paper"] * has_paper, *shown]
+    title = title if has_paper else f"Demo, in the form of {title}"
+    return Table(name, title, header, sections, _notes(shown, results))
+
+
+def _other_scores(results: Results) -> Table:
+    owner = list(results.columns)[-1]
+    records = _shown(results.newest, results)
+    measures = {
+        "npmi_heldout": "Held-out NPMI",
+        "diversity": "Diversity",
+        "npmi_whole_document": "Whole-doc NPMI",
+    }
+    sections: dict[str, list[Row]] = {
+        DATASET_LABELS[dataset]: [
+            [METHOD_LABELS[method], *(_estimate(records, dataset, method, m, 3) for m in measures)]
+            for method in catalogue.TABLE_2
+            if method in results.methods
+        ]
+        for dataset in results.datasets
+    }
+    notes = [
+        "Held out: the same topics, scored on the test split. Diversity: the share of distinct "
+        "words among the top tens. Whole-doc: GNB-NTM's looser measure."
+    ]
+    if "20ng" in results.datasets:
+        t_tan, gnb = (published("npmi_whole_document", m, "20ng") for m in ("t-tan", "gnb-ntm"))
+        notes[0] += f" On 20NG the paper gives it as {t_tan} for T-TAN and {gnb} for GNB-NTM."
+    notes += setting_notes(owner, records, _is_mixed(records))
+    title = f"More scores of the same runs ({owner.lower()})"
+    return Table("table2-more", title, ["Method", *measures.values()], sections, notes)
+
+
+def _shown(records: Sequence[Record], results: Results) -> list[Record]:
+    cells = [(dataset, method) for dataset in results.datasets for method in results.methods]
+    return [run for cell in cells for run in runs_of(records, *cell)]
+
+
+def _is_mixed(records: Sequence[Record]) -> bool:
+    return len({record["profile"] for record in records}) > 1
+
+
+def _estimate(
+    records: Sequence[Record], dataset: str, method: str, measure: str, digits: int
+) -> Estimate | str:
+    runs = runs_of(records, dataset, method)
+    values = [value for run in runs if (value := score(run, measure)) is not None]
+    if not values:
+        return ""
+    mark = "*" * is_subset(runs[0]) + "†" * (_is_mixed(records) and runs[0]["profile"] == "cpu")
+    return Estimate(values, digits, setting(runs[0]), mark)
+
+
+def _notes(shown: dict[str, list[Record]], results: Results) -> list[str]:
+    notes = [LEGEND, *[PLANTED] * ("planted" in results.datasets)]
+    for owner, records in shown.items():
+        notes += setting_notes(owner, records, _is_mixed(records))
+    return notes

@@ -1,0 +1,140 @@
+"""Runs a script's cells, then draws its tables and figures. One failure stops nothing else."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from reproduce import briefing
+from reproduce.briefing import say
+from reproduce.catalogue import METHOD_LABELS
+from reproduce.cells import describe_data, plan_cell, run_cell
+from reproduce.comparison import compare
+from reproduce.inputs import Inputs
+from reproduce.options import Options
+from reproduce.records import Record
+from reproduce.render.output import show
+from reproduce.render.results import our_records
+from reproduce.runtime import time_forward_passes
+from reproduce.trials import TRIALS
+from tan_ntm_tf.corpus.downloads import Download, UnavailableError, default_data_folder
+from tan_ntm_tf.errors import TanNtmError, complain
+from tan_ntm_tf.files import write_text
+from tan_ntm_tf.training import devices
+
+
+def run(options: Options) -> int:
+    """The exit status: 1 if any cell failed."""
+    briefing.say_device()
+    is_bare = not (options.profile or options.datasets or options.script == "search")
+    profile = options.profile or ("paper" if devices.usable_gpu() else "cpu")
+    runner = Runner(replace(options, profile=profile))
+    downloads = runner.introduce()
+    if is_bare and not runner.can_get_data():
+        briefing.say_no_data(runner.inputs, downloads)
+        runner = Runner(replace(options, profile="demo"))
+        runner.introduce()
+        runner.run()
+        briefing.say_not_the_paper()
+    else:
+        runner.run()
+    return int(bool(runner.failures))
+
+
+class Runner:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.profile = options.profile or "cpu"
+        data_folder = options.data_dir or default_data_folder()
+        self.inputs = Inputs(self.profile, data_folder, options.out / "cache", options.vectors)
+        self.datasets = [*dict.fromkeys(d for s in options.parts for d in options.datasets_of(s))]
+        self.failures: set[str] = set()
+
+    def cells(self) -> list[tuple[str, str, int]]:
+        """In order of use: every cell's first seed, 20NG first, before any cell's second."""
+        options = self.options
+        wanted = {
+            (dataset, method)
+            for script in options.parts
+            if script != "runtime"
+            for dataset in options.datasets_of(script)
+            for method in options.methods_of(script)
+        }
+        pairs = [(d, m) for d in self.datasets for m in METHOD_LABELS if (d, m) in wanted]
+        return [(*pair, seed) for seed in options.seeds for pair in pairs]
+
+    def introduce(self) -> list[Download]:
+        cells = self.cells()
+        downloads = self.inputs.missing(self.datasets, [method for _, method, _ in cells])
+        timed = [] if self.options.script == "search" else [cell[:2] for cell in cells]
+        briefing.say_plan(self.profile, timed)
+        briefing.say_downloads(self.inputs, downloads)
+        print(flush=True)
+        return downloads
+
+    def can_get_data(self) -> bool:
+        for name in self.datasets:
+            try:
+                self.inputs.dataset(name)
+            except UnavailableError:
+                continue
+            except TanNtmError:
+                pass  # it is there but damaged, which its cells will report
+            return True
+        return False
+
+    def run(self) -> None:
+        records = self._train()
+        for script in self.options.parts:
+            yours = {"table1": self._sizes, "runtime": self._times}.get(script, lambda: records)()
+            if yours:
+                with self._surviving(script):
+                    show(script, self.options, yours)
+        if records:
+            say(f"Records, models, tables and figures are in {self.options.out}")
+
+    def _train(self) -> list[Record]:
+        records, ours = [], our_records(self.profile)
+        for dataset, method, seed in self.cells():
+            for trial in TRIALS[method] if self.options.script == "search" else [None]:
+                with self._surviving(f"{method}-{dataset}-seed{seed}"):
+                    cell = plan_cell(self.inputs, dataset, method, seed, trial)
+                    record = run_cell(cell, cell.path(self.options.out))
+                    records.append(record)
+                    is_compared = trial is None and self.profile != "demo"
+                    verdict = f", {compare(record, ours)}" if is_compared else ""
+                    say(f"{cell.title}: NPMI {record['npmi']:.3f}{verdict}")
+        return records
+
+    def _sizes(self) -> list[Record]:
+        sizes = []
+        for name in self.options.datasets_of("table1"):
+            with self._surviving(name):
+                data = describe_data(self.inputs.dataset(name))
+                sizes.append({"profile": self.profile, "data": data})
+        return sizes
+
+    def _times(self) -> list[Record]:
+        records, methods = [], self.options.methods_of("runtime")
+        for name in self.options.datasets_of("runtime") if methods else []:
+            with self._surviving(f"runtime-{name}"):
+                records += time_forward_passes(self.inputs, name, methods, self.options.out)
+        return records
+
+    @contextmanager
+    def _surviving(self, task: str) -> Iterator[None]:
+        """Reports a failure and goes on. Cells that fail for one cause report it once."""
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except (TanNtmError, OSError) as error:
+            if str(error) not in self.failures:
+                complain(error)
+            self.failures.add(str(error))
+        except Exception as error:
+            log = self.options.out / "errors" / f"{task}.log"
+            with suppress(TanNtmError):
+                write_text(log, traceback.format_exc())
+            complain(TanNtmError(f"{task} failed with {type(error).__name__}. See {log}."))
+            self.failures.add(task)

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs what is needed, then runs ruff, shellcheck, mypy and pytest. Arguments go to pytest.
+# Tests on real data skip unless TAN_NTM_DATA names a data folder (see docs/data.md).
+set -eu
+
+if [ -n "${TAN_NTM_DATA:-}" ]; then
+    TAN_NTM_DATA=$(CDPATH='' cd -- "$TAN_NTM_DATA" && pwd)
+fi
+CDPATH='' cd -- "$(dirname -- "$0")/.."
+bash reproduce/launch.sh install
+
+.venv/bin/ruff check .
+.venv/bin/ruff format --check .
+.venv/bin/shellcheck reproduce/*.sh tests/run.sh .ci/run
+.venv/bin/python -m mypy
+.venv/bin/python -m pytest "$@"
