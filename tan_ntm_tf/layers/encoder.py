@@ -36,6 +36,7 @@ class LstmEncoder(keras.Layer):
             ),
         )
         self.lstm = keras.layers.LSTM(hidden_width, return_sequences=True)
+        self.lstm.supports_masking = True  # it does, but Keras 3.16 warns that it does not
 
     def build(self, token_ids_shape: Shape) -> None:
         self.embedding.build(token_ids_shape)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 import keras
 from keras import ops
 
-from tan_ntm_tf.layers.common import Shape, Tensor
+from tan_ntm_tf.layers.common import Tensor
 
 
 class NeuralTopicModel(keras.Model):
@@ -23,6 +23,7 @@ class NeuralTopicModel(keras.Model):
         super().__init__(**kwargs)
         self.vocabulary_size = vocabulary_size
         self.config = config or self.config_class()
+        self.built = True  # so that weights can be loaded before a first call
 
     @property
     def topic_word_weights(self) -> Tensor:
@@ -37,9 +38,6 @@ class NeuralTopicModel(keras.Model):
         self, x: Any = None, y: Any = None, y_pred: Any = None, *args: Any, **kwargs: Any
     ) -> Tensor:
         return ops.mean(self.document_losses(x, y_pred))
-
-    def build(self, input_shape: Shape | None = None) -> None:
-        """Nothing is left to create."""
 
     def get_config(self) -> dict[str, Any]:
         settings = {"vocabulary_size": self.vocabulary_size, "config": asdict(self.config)}

@@ -1,0 +1,59 @@
+"""Does this installation compute what it should? One training step, taken two ways.
+
+The CPU's fast path is the reference. The other is the GPU, or without one the literal equations.
+"""
+
+from typing import Any
+
+import keras
+import numpy as np
+from numpy.typing import NDArray
+
+from reproduce import briefing
+from reproduce.provenance import provenance
+from reproduce.workers import worker
+from tan_ntm_tf.config import TanNtmConfig, TrainingConfig
+from tan_ntm_tf.corpus.demo import news_stories
+from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.models import TanNtm
+from tan_ntm_tf.training import devices
+from tan_ntm_tf.training.batches import Batch, ordered_batches
+
+TOLERANCE = 0.01  # newer GPUs multiply matrices in TF32, with three decimal digits
+CONFIG = TanNtmConfig(topics=10, embedding_width=32, hidden_width=64, attention_width=32)
+
+
+def main() -> int:
+    for name, version in {**provenance()["versions"], "commit": provenance()["commit"]}.items():
+        print(f"{name}: {version}")
+    briefing.say_device()
+    has_gpu = devices.usable_gpu() is not None
+
+    batch = next(ordered_batches(news_stories().train, TrainingConfig()))
+    with worker(hide_gpu=True) as cpu:
+        expected = cpu.submit(weight_change, batch, True).result()
+    measured = weight_change(batch, fast=has_gpu)
+    error = float(np.linalg.norm(measured - expected) / np.linalg.norm(expected))
+
+    other = "on the GPU" if has_gpu else "by the literal equations (no GPU was checked)"
+    briefing.say(f"One step {other} differs from the CPU's fast path by {error:.1e} of its size.")
+    if not error <= TOLERANCE:
+        raise TanNtmError(
+            f"That is above {TOLERANCE}, so do not trust this installation. "
+            "Install the pinned requirements, and check the driver against docs/docker.md."
+        )
+    return 0
+
+
+def weight_change(batch: Batch, fast: bool) -> NDArray[Any]:
+    """After a step of plain gradient descent. Seeded noise is the same on both devices."""
+    keras.utils.set_random_seed(0)
+    model = TanNtm(batch["counts"].shape[1], CONFIG, fast=fast)
+    model.compile(keras.optimizers.SGD(1.0))
+
+    def weights() -> NDArray[Any]:
+        return np.concatenate([weight.numpy().ravel() for weight in model.trainable_weights])
+
+    before = weights()
+    model.train_on_batch(batch)
+    return np.asarray(weights() - before)

@@ -1,0 +1,57 @@
+import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tan_ntm_tf.training.devices import start_keras
+
+start_keras()
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    if not os.environ.get("TAN_NTM_DATA"):
+        pytest.skip("needs real data: set TAN_NTM_DATA (see docs/data.md)")
+    return Path(os.environ["TAN_NTM_DATA"])
+
+
+@pytest.fixture(scope="session")
+def real(data_folder):
+    """A file by its path from the data folder. The test skips without it."""
+
+    def find(name):
+        if not (data_folder / name).exists():
+            pytest.skip(f"needs {name}, from TAN_NTM_DATA")
+        return data_folder / name
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *arguments):
+            pass
+
+    root = tmp_path_factory.mktemp("server")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=root)) as http:
+        threading.Thread(target=http.serve_forever, daemon=True).start()
+        yield root, f"http://127.0.0.1:{http.server_port}"
+        http.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def mirror(server, tmp_path, monkeypatch):
+    """An empty folder that stands in for every download address, so no test leaves the machine."""
+    root, address = server
+    folder = root / f"{tmp_path.name}-mirror"
+    folder.mkdir()
+    monkeypatch.setenv("TAN_NTM_MIRROR", f"{address}/{folder.name}")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return folder
