@@ -19,6 +19,7 @@ from reproduce.trials import CHOSEN, Changes, describe
 from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.files import discard_drafts
 from tan_ntm_tf.metrics.evaluation import evaluate
 from tan_ntm_tf.training.progress import Progress
 from tan_ntm_tf.training.run import train
@@ -88,6 +89,7 @@ def run_cell(cell: Cell, path: Path) -> Record:
             return earlier
 
         checkpoint = work / f"{path.stem}-{fingerprint(identity)}.npz"
+        discard_drafts(checkpoint)
         corpus, test = cell.dataset.train, cell.dataset.test
         learner = make_learner(cell.method, cell.settings, corpus, cell.vectors, cell.seed)
         with Progress(cell.title, learner.epochs) as progress:

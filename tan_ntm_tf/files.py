@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing files that are never left half done."""
 
+import glob
 import gzip
 import os
 import unicodedata
@@ -60,6 +61,12 @@ def replacing(path: Path) -> Iterator[Path]:
             f"Cannot write {path}: {error.strerror or error}. "
             "Free some space or choose another folder, then run the command again."
         ) from error
+
+
+def discard_drafts(path: Path) -> None:
+    """Removes what killed writers of `path` left behind. No other may be at work."""
+    for draft in path.parent.glob(f".*.{glob.escape(path.name)}"):
+        draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

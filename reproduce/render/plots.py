@@ -16,7 +16,7 @@ Runs = dict[str, list[Record]]  # one data set's, by method
 
 def draw_all(results: Results, folder: Path) -> None:
     cells = (
-        {m: runs for m in TABLE_2 if (runs := runs_of(results.newest, dataset, m))}
+        {m: seeds for m in TABLE_2 if (seeds := runs_of(results.newest, dataset, m))}
         for dataset in results.datasets
     )
     panels = [runs for runs in cells if runs]
@@ -32,9 +32,8 @@ def draw_all(results: Results, folder: Path) -> None:
 
     for name, draw in plots.items():
         figure = Figure(figsize=(max(6.5, 4.2 * len(panels)), 4), layout="constrained")
-        for axes, runs in zip(
-            figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
-        ):
+        row = figure.subplots(1, len(panels), squeeze=False)[0]
+        for axes, runs in zip(row, panels, strict=True):
             draw(axes, runs)
             first = next(iter(runs.values()))[0]
             axes.set_title(dataset_label(first["data"]["name"]) + "*" * is_subset(first))
@@ -48,10 +47,10 @@ def draw_all(results: Results, folder: Path) -> None:
 
 
 def _add_legend(figure: Figure) -> None:
-    handles = {}
-    for axes in figure.axes:
-        handles |= {label: h for h, label in zip(*axes.get_legend_handles_labels(), strict=True)}
-    figure.legend(handles.values(), handles.keys(), loc="outside right upper", frameon=False)
+    """One entry for each label, however many seeds and panels have it."""
+    drawn = [artist for axes in figure.axes for artist in axes.get_legend_handles_labels()[0]]
+    handles = {artist.get_label(): artist for artist in drawn}
+    figure.legend(handles=handles.values(), loc="outside right upper", frameon=False)
 
 
 def _against_paper(axes: Axes, runs: Runs) -> None:
@@ -73,8 +72,8 @@ def _over_epochs(axes: Axes, runs: Runs) -> None:
     for method, seeds in runs.items():
         for run in seeds:
             curve = run["history"]["npmi"]
-            style = {"color": COLOURS[method], "label": METHOD_LABELS[method]}
-            axes.plot(range(1, len(curve) + 1), curve, linewidth=1, **style)
+            epochs = range(1, len(curve) + 1)
+            axes.plot(epochs, curve, lw=1, color=COLOURS[method], label=METHOD_LABELS[method])
     axes.set(xlabel="Epoch (LDA: 20 sweeps)", ylabel="NPMI")
 
 

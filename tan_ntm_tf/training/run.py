@@ -43,7 +43,7 @@ def train(
 
     def on_epoch(loss: float) -> None:
         state = learner.state()
-        if not all(np.isfinite(values).all() for values in (loss, *state.values())):
+        if not (np.isfinite(loss) and all(np.isfinite(part).all() for part in state.values())):
             raise TanNtmError(
                 f"The loss stopped being finite in epoch {len(history.loss) + 1}, so nothing was "
                 "recorded. Check the word vectors for huge values, or try another seed."

@@ -1,0 +1,69 @@
+"""Renders the committed records into the README and the docs, so that nobody types a result.
+
+A page asks for a table with a pair of comments: `<!-- records: table2 -->` and `<!-- end -->`.
+"""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from reproduce.catalogue import BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
+from reproduce.records import read_records
+from reproduce.render import plots, tables
+from reproduce.render.claims import claims_table
+from reproduce.render.figure2 import draw_figure2
+from reproduce.render.results import Results, our_records
+from reproduce.render.speed import speed_table
+from reproduce.render.topic_pairs import compared_runs
+from reproduce.render.trials import search_table
+from tan_ntm_tf.files import write_text
+
+BLOCK = re.compile(r"(<!-- records: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+FIGURES = ROOT / "docs" / "figures"
+
+
+def main() -> int:
+    for page, text in stale_pages().items():
+        write_text(page, text)
+        print(f"Rewrote {page}")
+    results = _ours()
+    plots.draw_all(results, FIGURES)
+    if runs := compared_runs(results, "agnews"):
+        draw_figure2(*runs, FIGURES / "figure2-agnews.png")
+    return 0
+
+
+def stale_pages() -> dict[Path, str]:
+    """The pages that disagree with the records, and what each should say."""
+    blocks, stale = _blocks(), {}
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        text = page.read_text(encoding="utf-8")
+        fresh = BLOCK.sub(lambda match: f"{match[1]}{blocks[match[2]]}\n{match[3]}", text)
+        if fresh != text:
+            stale[page] = fresh
+    return stale
+
+
+def _ours() -> Results:
+    return Results(BENCHMARKS, list(METHOD_LABELS), our_records())
+
+
+def _blocks() -> dict[str, str]:
+    results, trials = _ours(), read_records(RESULTS / "search")
+    times = replace(results, ours=our_records(pattern="runtime/*"))
+    drawn = [
+        *(t for name, draw in tables.TABLES.items() if name != "runtime" for t in draw(results)),
+        *tables.runtime(times),
+        replace(tables.table2(replace(results, datasets=["20ng"]))[0], name="headline"),
+        replace(search_table(trials, ["t-tan"]), name="search-t-tan"),
+        replace(search_table(trials, list(METHOD_LABELS)[1:]), name="search-baselines"),
+        speed_table(json.loads((RESULTS / "speed.json").read_bytes())),
+        claims_table(results.ours),
+    ]
+    figure2 = "![Matching topics](figures/figure2-agnews.png)\n"
+    missing = "We have no record of both models on AG News.\n"
+    return {
+        **{table.name: table.markdown() for table in drawn},
+        "figure2": figure2 if compared_runs(results, "agnews") else missing,
+    }
