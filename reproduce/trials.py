@@ -19,8 +19,8 @@ OPEN_POINTS: list[Changes] = [
     {"batch_norm": "both"},
     {"count_whole_document": False},
     {"softmax_latent": False},
+    {"batch_norm": "inputs", "softmax_latent": False},  # the paper's words, taken literally
     {"batch_norm_scale": True},
-    {"prior_alpha": 0.2},
 ]
 
 TRIALS: dict[str, list[Changes]] = {

@@ -177,3 +177,11 @@ def test_plain_compile_fit_save_and_load(attention, tmp_path):
 def test_a_bad_setting_is_named(config, setting):
     with pytest.raises(ValueError, match=f"{next(iter(setting))} must be"):
         config(**setting)
+
+
+def test_batch_norm_on_inputs_leaves_the_decoder_a_bias():
+    model = tiny_model(batch_norm="inputs", softmax_latent=False)
+    outputs, decoder = as_numpy(model(batch_of([5, 3]))), model.decoder
+    logits = fresh_norm(decoder.input_norm, outputs["latent"]) @ decoder.kernel.numpy()
+    expected = log_softmax(logits + decoder.bias.numpy(), axis=1)
+    np.testing.assert_allclose(outputs["word_log_probabilities"], expected, **CLOSE)

@@ -43,12 +43,15 @@ class BagOfWordsDecoder(keras.Layer):
         return layer
 
     def build(self, latent_shape: Shape) -> None:
-        # No bias: batch norm's offset does that job.
         self.kernel = self.add_weight(
             shape=(latent_shape[-1], self.vocabulary_size),
             initializer="glorot_uniform",
             name="kernel",
         )
+        # Batch norm on the outputs would cancel a bias, and has an offset of its own.
+        self.bias = 0.0
+        if isinstance(self.output_norm, keras.layers.Identity):
+            self.bias = self.add_weight((self.vocabulary_size,), "zeros", name="bias")
         self.input_norm.build(latent_shape)
         self.output_norm.build((None, self.vocabulary_size))
 
@@ -56,5 +59,5 @@ class BagOfWordsDecoder(keras.Layer):
         if self.softmax_latent:
             latent = ops.softmax(latent)
         latent = self.input_norm(self.dropout(latent, training=training), training=training)
-        logits = self.output_norm(ops.matmul(latent, self.kernel), training=training)
+        logits = self.output_norm(ops.matmul(latent, self.kernel) + self.bias, training=training)
         return ops.log_softmax(logits)
