@@ -6,6 +6,8 @@ and is judged by training NPMI alone.
 
 from typing import Any
 
+from reproduce.catalogue import TABLE_4
+
 Changes = dict[str, Any]
 
 SEARCH_SEED = 100
@@ -26,10 +28,12 @@ OPEN_POINTS: list[Changes] = [
 TRIALS: dict[str, list[Changes]] = {
     "t-tan": [{**point, **SCREENING} for point in OPEN_POINTS],
     "prodlda": [{}],
+    "w-lda": [{}],
 }
 
 # What the tables use in place of the starting settings.
-CHOSEN: dict[str, Changes] = {}
+# The ablations take T-TAN's choices, so that each differs from it in one thing.
+CHOSEN: dict[str, Changes] = {method: {"count_whole_document": False} for method in TABLE_4}
 
 
 def describe(changes: Changes) -> str:
