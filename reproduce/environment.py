@@ -44,7 +44,7 @@ def ensure_environment(root: Path) -> Path:
 
 def _install(root: Path, folder: Path, lock: int) -> None:
     log = root / ".venv.log"
-    print(f"Installing about 2 GB into {folder}, once. To watch: tail -f '{log}'", file=sys.stderr)
+    print(f"Installing about 3 GB into {folder}, once. To watch: tail -f '{log}'", file=sys.stderr)
     pip: list[str | Path] = [folder / "bin" / "python", "-I", "-m", "pip", "install"]
     steps: dict[str, list[str | Path]] = {
         "Python's venv module failed. On Debian and Ubuntu, install python3-venv": [
