@@ -34,9 +34,9 @@ def read_text(path: Path) -> str:
 
 
 def read_lines(path: Path) -> list[str]:
-    """Lines without their endings. Unlike `splitlines`, a form feed does not end one."""
-    text = read_text(path)
-    return text.removesuffix("\n").split("\n") if text else []
+    """Lines, without the blank ones that editors leave at the end. A form feed ends none."""
+    text = read_text(path).rstrip()
+    return text.split("\n") if text else []
 
 
 def damaged(path: Path, cause: str) -> TanNtmError:

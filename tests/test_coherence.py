@@ -87,6 +87,7 @@ def test_golden_values_at_full_size(real, command, tmp_path):
         ("utf16.txt", lambda text: text.encode("utf-16")),
         ("windows.txt", lambda text: text.replace("\n", "\r\n").encode("cp1252")),
         ("decomposed.txt", lambda text: text.replace("é", "e\u0301").encode()),
+        ("padded.txt", lambda text: f"{text}\n \n".encode()),
         ("unended.txt", lambda text: text.rstrip().replace(" ", " \t").encode()),
     ],
 )
