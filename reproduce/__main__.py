@@ -12,7 +12,7 @@ from reproduce.catalogue import ROOT
 from reproduce.environment import ensure_environment
 from reproduce.options import SCRIPTS, Parser, parse
 from reproduce.render.recorded import print_recorded
-from tan_ntm_tf.errors import TanNtmError, complain
+from tan_ntm_tf.errors import TanNtmError, complain, leave_at_once
 from tan_ntm_tf.training.devices import start_keras
 
 # The scripts that do not take the flags of table2.sh. Each is a module with a `main`.
@@ -63,12 +63,13 @@ def _tool_parser(script: str) -> Parser:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(*sys.argv[1:]))
+        if status := main(*sys.argv[1:]):
+            leave_at_once(status)
     except KeyboardInterrupt:
         print("\nStopped. Run the same command again to resume.", file=sys.stderr)
-        sys.exit(130)
+        leave_at_once(130)
     except BrokenPipeError:  # as after `| head`
         os._exit(141)
     except (TanNtmError, OSError) as error:
         complain(error)
-        sys.exit(1)
+        leave_at_once(1)

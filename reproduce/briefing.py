@@ -15,7 +15,7 @@ from tan_ntm_tf.training import devices
 PROFILES = {
     "demo": "tiny models on a small corpus, with no GloVe and no download",
     "cpu": "a smaller TAN-NTM and capped training; --profile paper has the paper's sizes",
-    "paper": "the paper's sizes and epochs; --profile cpu is quicker",
+    "paper": "the paper's sizes and epochs; --profile cpu is quicker, and has records to compare",
 }
 
 
@@ -70,7 +70,9 @@ def say_downloads(inputs: Inputs, downloads: Sequence[Download]) -> None:
             print(f"  {download.megabytes:6g} MB  {download.path}")
 
 
-def say_no_data(inputs: Inputs, downloads: Sequence[Download]) -> None:
+def say_no_data(inputs: Inputs, downloads: Sequence[Download], causes: Sequence[str]) -> None:
+    for cause in causes:
+        say(cause)
     say(f"No benchmark could be fetched. Put these files under {inputs.data_folder}:")
     for download in downloads:
         print(f"  {download.path}\n      from {download.url}")

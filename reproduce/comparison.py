@@ -28,7 +28,10 @@ def compare(record: Record, ours: Sequence[Record]) -> str:
     else:
         verdict = f"differs from our record by {gap:+.3f} (ours: {expected:.3f})"
     if record["data"]["checksum"] != runs[0]["data"]["checksum"]:
-        return f"{verdict}; the two copies of the data are not identical"
+        verdict += "; the two copies of the data are not identical"
+    covered = [(run["config"]["vectors"] or {}).get("words_covered") for run in (record, runs[0])]
+    if covered[0] != covered[1]:
+        verdict += f"; your vectors cover {covered[0]:,} of its words, and ours {covered[1]:,}"
     return verdict
 
 

@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,11 @@ def ensure_environment(root: Path) -> Path:
         raise TanNtmError(
             f"This needs Python 3.11 or 3.12, and found Python {sys.version.split()[0]}. "
             "Install one from python.org, or name it: PYTHON=/path/to/python3.12 bash …"
+        )
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        raise TanNtmError(
+            "TensorFlow has no package for Intel Macs. Use Docker (docs/docker.md), "
+            "or on Apple silicon a Python that is built for it."
         )
     with (root / ".venv.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # wait for another command's install

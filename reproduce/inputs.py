@@ -68,7 +68,7 @@ class Inputs:
         try:
             return load_glove(self.data_folder, width, vocabulary)
         except UnavailableError as error:
-            raise UnavailableError(f"{error} Or pass --vectors FILE.") from error
+            raise UnavailableError(error.cause, f"{error.remedy} Or pass --vectors.") from error
 
     def _once(self, key: tuple[str, str], load: Callable[[], Loaded]) -> Loaded:
         """A failure is kept too, so that each cell does not wait for the same timeout."""

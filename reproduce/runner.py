@@ -30,8 +30,8 @@ def run(options: Options) -> int:
     profile = options.profile or ("paper" if devices.usable_gpu() else "cpu")
     runner = Runner(replace(options, profile=profile))
     downloads = runner.introduce()
-    if is_bare and not runner.can_get_data():
-        briefing.say_no_data(runner.inputs, downloads)
+    if is_bare and (causes := runner.why_no_data()):
+        briefing.say_no_data(runner.inputs, downloads, causes)
         runner = Runner(replace(options, profile="demo"))
         runner.introduce()
         runner.run()
@@ -72,16 +72,19 @@ class Runner:
         print(flush=True)
         return downloads
 
-    def can_get_data(self) -> bool:
+    def why_no_data(self) -> list[str]:
+        """Each data set's reason, if not one of them can be fetched."""
+        causes = []
         for name in self.datasets:
             try:
                 self.inputs.dataset(name)
-            except UnavailableError:
+            except UnavailableError as error:
+                causes.append(error.cause)
                 continue
             except TanNtmError:
-                pass  # it is there but damaged, which its cells will report
-            return True
-        return False
+                pass  # a damaged file or a full disk, which its cells will report
+            return []
+        return causes
 
     def run(self) -> None:
         records = self._train()

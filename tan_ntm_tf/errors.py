@@ -1,6 +1,8 @@
 """The one exception that commands show to their users, and how they show it."""
 
+import os
 import sys
+from typing import NoReturn
 
 
 class TanNtmError(Exception):
@@ -15,6 +17,13 @@ def complain(error: TanNtmError | OSError) -> None:
         remedy = "Check the path, its permissions and the free space, then run the command again."
         message = f"{place}{error.strerror or error}. {remedy}"
     print(f"Error: {printable(message)}", file=sys.stderr)
+
+
+def leave_at_once(status: int) -> NoReturn:
+    """After a broken-off `fit`, an ordinary exit waits many seconds for TensorFlow's threads."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def printable(text: str) -> str:

@@ -2,7 +2,9 @@
 
 import glob
 import gzip
+import math
 import os
+import time
 import unicodedata
 import zlib
 from collections.abc import Iterator
@@ -63,10 +65,11 @@ def replacing(path: Path) -> Iterator[Path]:
         ) from error
 
 
-def discard_drafts(path: Path) -> None:
-    """Removes what killed writers of `path` left behind. No other may be at work."""
+def discard_drafts(path: Path, idle_seconds: float = -math.inf) -> None:
+    """Removes what killed writers of `path` left. Where one may be at work, give `idle_seconds`."""
     for draft in path.parent.glob(f".*.{glob.escape(path.name)}"):
-        draft.unlink()
+        if time.time() - draft.stat().st_mtime > idle_seconds:
+            draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

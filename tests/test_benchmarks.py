@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import pickle
 import tarfile
 from dataclasses import replace
@@ -130,6 +131,28 @@ def test_yelp_comes_from_its_archive_whose_rows_are_counted(yelp, folder):
     archive.write_bytes(archive.read_bytes()[:100])
     with pytest.raises(TanNtmError, match="cannot unpack"):
         yelp.load(folder)
+
+
+def test_a_cut_yelp_archive_is_not_kept(yelp, folder, mirror):
+    served = mirror / yelp.splits[0].source.path
+    served.write_bytes(served.read_bytes()[:-9])
+    with pytest.raises(UnavailableError, match="not the published file"):
+        yelp.load(folder)
+    assert list((folder / "yelp").iterdir()) == []
+
+
+def test_a_folder_that_cannot_be_written_is_not_taken_for_a_missing_network(agnews, folder):
+    write(folder, "a file in the folder's place")
+    with pytest.raises(TanNtmError, match="Cannot write") as caught:
+        agnews.load(folder)
+    assert not isinstance(caught.value, UnavailableError)
+
+
+def test_a_download_clears_a_killed_ones_draft_but_not_a_running_ones(agnews, folder):
+    killed, running = (write(folder / f"agnews/.{pid}.train.csv", "") for pid in (0, -1))
+    os.utime(killed, (0, 0))
+    agnews.load(folder)
+    assert (killed.exists(), running.exists()) == (False, True)
 
 
 def test_part_of_a_benchmark_is_named_a_subset(agnews, folder):

@@ -75,3 +75,10 @@ def test_a_gpu_gets_the_stock_lstm_with_masks_that_cudnn_accepts(monkeypatch):
     cell = model.encoder.lstm.cell
     assert (cell.activation.__name__, cell.recurrent_activation.__name__) == ("tanh", "sigmoid")
     assert (cell.recurrent_dropout, model.encoder.lstm.unroll) == (0, False)
+
+
+def test_padding_on_the_left_is_refused():
+    batch = batch_of([3, 1])
+    batch["token_ids"] = batch["token_ids"][:, ::-1]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="padded on the right"):
+        step("top", True)(batch)

@@ -127,6 +127,7 @@ def test_a_cell_that_is_running_is_not_started_again(script, out):
 def test_without_data_the_bare_command_says_what_to_fetch_and_runs_the_demo(script, out, tmp_path):
     status, printed, _ = script("table2", "--methods lda --data-dir", tmp_path / "empty")
     assert status == 0
+    assert "Cannot fetch 20ng/vocab.pkl (404" in printed
     assert "20ng/train.txt.npy from https://" in printed
     assert printed.index("THIS IS NOT TABLE 2") < printed.index("LDA on News stories")
     assert [path.parent.name for path in out.glob("*/*/*.json")] == ["news"]

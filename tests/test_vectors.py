@@ -42,6 +42,8 @@ def test_every_format_gives_the_same_matrix(tmp_path, name, content):
     [
         ("v.txt", GLOVE_TEXT + "cat 1 2\n", "mixes widths: line 4 has 2 numbers, not 3"),
         ("v.txt", GLOVE_TEXT + "cat 1 2 3 4\n", "mixes widths: line 4 has 4 numbers, not 3"),
+        ("v.txt", GLOVE_TEXT + "cat  1 2\n", "mixes widths: line 4 has 2 numbers, not 3"),
+        ("v.vec", "4 3\n" + GLOVE_TEXT, "ends after 3 of its 4 vectors"),
         ("v.txt", "dog 1 two 3\n", "not readable as word vectors"),
         ("v.txt", "dog 1 nan 3\n", "not finite"),
         ("v.txt", "Hund 1 2 3\n", "no word of the corpus"),

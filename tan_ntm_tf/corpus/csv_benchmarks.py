@@ -1,8 +1,11 @@
 """AG News and Yelp Review Polarity, from the CSV files of Zhang, Zhao and LeCun (2015)."""
 
 import csv
+import gzip
 import hashlib
-import io
+import os
+import re
+import sys
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +47,7 @@ class CsvBenchmark:
         paths = [self._own_file(data_folder, s) or s.source.fetch(data_folder) for s in self.splits]
 
         def prepare() -> Dataset:
+            print(f"Preparing {self.name}. A whole one takes some minutes.", file=sys.stderr)
             train, test = map(self._read, self.splits, paths)
             is_complete = [len(train), len(test)] == [split.rows for split in self.splits]
             corpora = preprocess(train, test, self.recipe, load_lemmatiser(data_folder))
@@ -60,7 +64,8 @@ class CsvBenchmark:
         is_archive = split.member is not None and path.suffix == ".tgz"
         text = _member_text(path, split.member or "") if is_archive else read_text(path)
         classes = {str(label + 1): label for label in range(self.classes)}
-        reader = csv.reader(io.StringIO(text), strict=True)
+        # Not a StringIO, which would copy Yelp at four bytes a character.
+        reader = csv.reader((line[0] for line in re.finditer(".*\n?", text)), strict=True)
         rows = []
         try:
             for fields in filter(any, reader):
@@ -87,6 +92,15 @@ def _member_text(archive_path: Path, member: str) -> str:
         raise damaged(archive_path, f"cannot unpack {member}") from error
 
 
+def _is_whole_gzip(path: Path) -> bool:
+    """Reading to the end checks the length and the CRC that the file itself carries."""
+    try:
+        with gzip.open(path) as stream:
+            return stream.seek(0, os.SEEK_END) > 0
+    except GZIP_ERRORS:
+        return False
+
+
 def _ag_split(name: str, rows: int, megabytes: float, md5: str) -> Split:
     folder = "https://raw.githubusercontent.com/mhjabreel/CharCnn_Keras/master/data/ag_news_csv"
     source = Download(f"agnews/{name}.csv", f"{folder}/{name}.csv", megabytes, has_hash("md5", md5))
@@ -109,7 +123,7 @@ _YELP_ARCHIVE = Download(
     "yelp/yelp_review_polarity_csv.tgz",
     "https://s3.amazonaws.com/fast-ai-nlp/yelp_review_polarity_csv.tgz",
     megabytes=166,
-    is_intact=tarfile.is_tarfile,
+    is_intact=_is_whole_gzip,
 )
 YELP = CsvBenchmark(
     "yelp",

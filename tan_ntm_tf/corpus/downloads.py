@@ -11,11 +11,15 @@ import pooch
 import requests
 
 from tan_ntm_tf.errors import TanNtmError
-from tan_ntm_tf.files import replacing
+from tan_ntm_tf.files import discard_drafts, replacing
 
 
 class UnavailableError(TanNtmError):
     """A file is not in the data folder and could not be fetched."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause, self.remedy = cause, remedy
 
 
 @dataclass(frozen=True)
@@ -36,17 +40,15 @@ class Download:
         remedy = f"Try again, or save {self.url} as {target}."
         print(f"Downloading {url} (about {self.megabytes:g} MB)", file=sys.stderr)
         downloader = pooch.HTTPDownloader(progressbar=True, chunk_size=1 << 16, timeout=20)
-        try:
-            with replacing(target) as draft:
-                try:
-                    downloader(url, str(draft), None)
-                except requests.RequestException as error:
-                    cause = error if isinstance(error, requests.HTTPError) else "connection failed"
-                    raise TanNtmError(f"Cannot fetch {self.path} ({cause}). {remedy}") from error
-                if not self.is_intact(draft):
-                    raise TanNtmError(f"{url} is not the published file. {remedy}")
-        except TanNtmError as error:
-            raise UnavailableError(str(error)) from error
+        with replacing(target) as draft:
+            try:
+                downloader(url, str(draft), None)
+            except requests.RequestException as error:
+                cause = error if isinstance(error, requests.HTTPError) else "connection failed"
+                raise UnavailableError(f"Cannot fetch {self.path} ({cause}).", remedy) from error
+            if not self.is_intact(draft):
+                raise UnavailableError(f"{url} is not the published file.", remedy)
+        discard_drafts(target, idle_seconds=60)
         return target
 
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from tan_ntm_tf.corpus.corpus import Corpus
 from tan_ntm_tf.corpus.downloads import Download, find, has_hash
 from tan_ntm_tf.errors import TanNtmError, printable
-from tan_ntm_tf.files import GZIP_ERRORS, damaged
+from tan_ntm_tf.files import GZIP_ERRORS
 
 GLOVE = Download(
     "glove/glove.6B.zip",
@@ -75,7 +75,7 @@ def read_vectors(
             if word in wanted and word not in found:
                 found[word] = np.array(numbers, np.float32)
     except (ValueError, KeyError, zipfile.BadZipFile, *GZIP_ERRORS) as error:
-        raise damaged(path, f"not readable as word vectors: {str(error)[:80]!a}") from error
+        raise _unusable(path, f"is not readable as word vectors ({str(error)[:80]!a})") from error
     except OSError as error:
         raise TanNtmError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
@@ -85,7 +85,7 @@ def read_vectors(
             "Give a GloVe or word2vec file with lower-case words in the corpus's language."
         )
     if not all(np.isfinite(vector).all() for vector in found.values()):
-        raise damaged(path, "it holds numbers that are not finite")
+        raise _unusable(path, "holds numbers that are not finite")
     missing = np.full(width, np.nan, np.float32)
     is_glove = width in GLOVE_THE and np.allclose(
         found.get("the", missing)[:3], GLOVE_THE[width], atol=1e-4
@@ -105,6 +105,12 @@ def learn_vectors(corpus: Corpus, width: int) -> WordVectors:
     matrix = normalize(words.T * strengths).astype(np.float32)
     matrix[0] = np.nan  # padding is no word
     return WordVectors(f"vectors learned from the corpus ({matrix.shape[1]}d)", matrix)
+
+
+def _unusable(path: Path, problem: str) -> TanNtmError:
+    return TanNtmError(
+        f"{path} {problem}. Give a whole GloVe or word2vec file, with .bin in its name if binary."
+    )
 
 
 def _entries(path: Path, member: str) -> Iterator[Entry]:
@@ -127,14 +133,15 @@ def _open(path: Path, member: str) -> IO[bytes] | gzip.GzipFile:
 
 
 def _text_entries(path: Path, lines: Iterable[str]) -> Iterator[Entry]:
-    width = 0
+    width = rows = promised_rows = 0
     for number, line in enumerate(lines, start=1):
         fields = line.split()
         if not fields:
             continue
         if not width and len(fields) == 2 and all(map(str.isdigit, fields)):  # word2vec's header
-            width = int(fields[1])
+            promised_rows, width = map(int, fields)
             continue
+        rows += 1
         width = width or len(fields) - 1
         if len(fields) == width + 1 and width:
             yield unicodedata.normalize("NFC", fields[0]), fields[1:]
@@ -143,12 +150,14 @@ def _text_entries(path: Path, lines: Iterable[str]) -> Iterator[Entry]:
                 f"{path} mixes widths: line {number} has {len(fields) - 1} numbers, not "
                 f"{width or 'one or more'}. Give a file with a word and one vector on each line."
             )
+    if rows < promised_rows:
+        raise _unusable(path, f"ends after {rows:,} of its {promised_rows:,} vectors")
 
 
 def _is_odd_word(line: str, width: int) -> bool:
     """Published files have a few words with spaces in them, which no token can match."""
     word, *numbers = line.rstrip().rsplit(" ", width)
-    if not width or len(numbers) < width:
+    if not width or sum(map(bool, numbers)) < width:
         return False
     try:
         float(word.split(" ")[1])

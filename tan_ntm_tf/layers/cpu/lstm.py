@@ -28,6 +28,8 @@ def packed_lstm(
 
     # The input half of the gates depends on the word alone, so project each word once.
     words, word_of_token = tf.unique(tf.gather_nd(token_ids, positions))
+    remedy = 'token_ids must be padded on the right only, as by pad_sequences(padding="post").'
+    tf.debugging.Assert(tf.reduce_all(words != 0), [remedy])
     word_gates = tf.matmul(tf.gather(embeddings, words), kernel) + bias  # (U, 4H)
 
     states = _recurrence(word_gates, word_of_token, widths, recurrent_kernel)  # (N, H)
