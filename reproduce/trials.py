@@ -14,15 +14,17 @@ SEARCH_SEED = 100
 
 # T-TAN's open points are first screened on a short run.
 SCREENING = {"epochs": 30}
+CUT = {"count_whole_document": False}
 OPEN_POINTS: list[Changes] = [
     {},
     {"prior_alpha": 5.0},
     {"batch_norm": "inputs"},
     {"batch_norm": "both"},
-    {"count_whole_document": False},
-    {"softmax_latent": False},
-    {"batch_norm": "inputs", "softmax_latent": False},  # the paper's words, taken literally
-    {"batch_norm_scale": True},
+    CUT,
+    # The rest start from the best of those.
+    {**CUT, "softmax_latent": False},
+    {**CUT, "batch_norm": "inputs", "softmax_latent": False},  # the paper's words, taken literally
+    {**CUT, "batch_norm_scale": True},
 ]
 
 TRIALS: dict[str, list[Changes]] = {
@@ -33,7 +35,7 @@ TRIALS: dict[str, list[Changes]] = {
 
 # What the tables use in place of the starting settings.
 # The ablations take T-TAN's choices, so that each differs from it in one thing.
-CHOSEN: dict[str, Changes] = {method: {"count_whole_document": False} for method in TABLE_4}
+CHOSEN: dict[str, Changes] = {method: CUT for method in TABLE_4}
 
 
 def describe(changes: Changes) -> str:
