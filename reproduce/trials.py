@@ -35,7 +35,7 @@ TRIALS: dict[str, list[Changes]] = {
 
 # What the tables use in place of the starting settings.
 # The ablations take T-TAN's choices, so that each differs from it in one thing.
-CHOSEN: dict[str, Changes] = {method: CUT for method in TABLE_4}
+CHOSEN: dict[str, Changes] = dict.fromkeys(TABLE_4, CUT)
 
 
 def describe(changes: Changes) -> str:
