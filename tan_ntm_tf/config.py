@@ -56,6 +56,28 @@ class TanNtmConfig(VaeConfig):
 
 
 @dataclass(frozen=True)
+class TanPlusConfig(TanNtmConfig):
+    """The model behind `TopicModel`. These defaults are ours, not the paper's."""
+
+    attention: Attention = "weighted"
+    dropout: float = 0.3
+    embedding_width: int = 64
+    hidden_width: int = 64
+    attention_width: int = 32
+
+    kl_weight: float = 0.3
+    bag_weight: float = 88.0  # what a document's word weights add up to
+    vector_length: float = 3.0  # of a topic's embedding, and of a word's at the start
+    word_preference: float = 0.5  # how strongly a topic attends to its own words
+    frequency_weight: float = 0.25  # how far common words rise in a topic's ranking
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_choice(self, "attention", Literal["weighted"])
+        _require_choice(self, "batch_norm", Literal["outputs"])
+
+
+@dataclass(frozen=True)
 class TrainingConfig:
     """Batches and optimiser. The paper's T-TAN also sets `decay` to 0.96."""
 
@@ -76,10 +98,26 @@ class TrainingConfig:
         _require(self, "learning_rate", self.learning_rate > 0, "positive")
         _require(self, "decay", 0 < self.decay <= 1, "above 0 and at most 1")
 
+    def epoch_size(self, documents: int) -> int:
+        """How many of a corpus's documents one epoch reads."""
+        return documents
+
     def steps_per_epoch(self, documents: int) -> int:
         """Batch norm cannot normalise one document, so a lone last one joins the batch before."""
         full_batches, left_over = divmod(documents, self.batch_size)
         return max(1, full_batches + (left_over > 1))
+
+
+@dataclass(frozen=True)
+class ConvergingConfig(TrainingConfig):
+    """Training of at most `epochs`, which is judged after every `round_epochs`."""
+
+    round_epochs: int = 1
+    tolerance: float | None = 0.003  # the share of the loss that a round must remove
+    max_epoch_size: int = 20_000  # of a larger corpus, each epoch draws a fresh sample
+
+    def epoch_size(self, documents: int) -> int:
+        return min(documents, self.max_epoch_size)
 
 
 def _require(config: object, name: str, holds: bool, expectation: str) -> None:

@@ -1,12 +1,24 @@
-"""The one exception that commands show to their users, and how they show it."""
+"""The exceptions that commands show to their users, and how they show them."""
 
 import os
+import re
 import sys
 from typing import NoReturn
+
+# Control codes, line separators, changes of writing direction, and halves of a surrogate pair.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class TanNtmError(Exception):
     """A problem that the user can fix. The message gives the cause, then the remedy."""
+
+
+class InputError(TanNtmError, ValueError):
+    """Documents or settings that cannot be used. scikit-learn's users expect a `ValueError`."""
+
+
+def warn(message: str) -> None:
+    print(f"Warning: {printable(message)}", file=sys.stderr)
 
 
 def complain(error: TanNtmError | OSError) -> None:
@@ -28,4 +40,4 @@ def leave_at_once(status: int) -> NoReturn:
 
 def printable(text: str) -> str:
     """Spells out control characters, so that a user's words and paths cannot steer a terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -17,21 +17,34 @@ from tan_ntm_tf.errors import TanNtmError
 GZIP_ERRORS = (EOFError, gzip.BadGzipFile, zlib.error)
 
 
-def read_text(path: Path) -> str:
-    """A plain or gzipped file's text, with composed accents and `\\n` ending its lines."""
-    import chardet  # not at the top: the rest of this module is used before anything is installed
-
+def read_bytes(path: Path) -> bytes:
+    """A plain or gzipped file's content."""
     try:
         data = path.read_bytes()
-        data = gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
     except GZIP_ERRORS as error:
         raise damaged(path, str(error)) from error
     except OSError as error:
         raise TanNtmError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A plain or gzipped file's text, with composed accents and `\\n` ending its lines."""
+    import chardet  # not at the top: the rest of this module is used before anything is installed
+
+    data = read_bytes(path)
+    codec = (
+        encoding or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    )
+    if codec is None:
         raise TanNtmError(f"{path} is not text. Give a text file, or a gzipped one ending in .gz.")
-    text = unicodedata.normalize("NFC", data.decode(encoding, errors="replace"))
+    try:
+        text = data.decode(codec, errors="strict" if encoding else "replace")
+    except (LookupError, UnicodeError) as error:
+        raise TanNtmError(
+            f"Cannot read {path} as {codec} ({error}). Name another encoding, or none."
+        ) from error
+    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,7 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tan_ntm_tf import TopicModel, cli
 from tan_ntm_tf.training.devices import start_keras
+from tests.reviews import reviews
 
 start_keras()
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -55,3 +58,29 @@ def mirror(server, tmp_path, monkeypatch):
     monkeypatch.setenv("TAN_NTM_MIRROR", f"{address}/{folder.name}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     return folder
+
+
+@pytest.fixture(scope="session")
+def fitted():
+    """Shared: a test that changes it works on a copy."""
+    return TopicModel(3, epochs=24).fit(reviews()[0])
+
+
+@pytest.fixture(scope="session")
+def saved(fitted, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved") / "model"
+    fitted.save(folder)
+    return folder
+
+
+@pytest.fixture
+def tan_ntm(monkeypatch, capsys):
+    """Runs the command in this process, and gives its status, output and errors."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tan-ntm", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run

@@ -1,6 +1,9 @@
 """Small models, batches and data folders that several test files share."""
 
+import csv
 import gzip
+import io
+import re
 from pathlib import Path
 
 import keras
@@ -61,3 +64,22 @@ def write_small_20ng(folder, documents=60):
     vectors = [" ".join([word, *map(str, random.normal(size=6).round(3))]) for word in words]
     write(folder / "glove/glove.6B.50d.txt", "\n".join(vectors))
     return folder
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def csv_text(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue()
+
+
+def csv_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def python_examples(page):
+    return re.findall(r"^```python\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)

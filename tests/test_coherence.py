@@ -2,13 +2,13 @@ import json
 import math
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tan_ntm_tf import cli
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.metrics import Coherence, diversity, top_words
 from tests.helpers import ROOT, write
@@ -18,14 +18,8 @@ REFERENCE = "café crème brûlée\n\nthé à la crème\nnaïve façade déjà c
 
 
 @pytest.fixture
-def command(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["tan-ntm", "coherence", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def command(tan_ntm):
+    return partial(tan_ntm, "coherence")
 
 
 def test_a_pair_worked_by_hand():
@@ -131,7 +125,8 @@ def test_absent_words_are_pointed_out_and_cannot_steer_the_terminal(command, tmp
 
 
 def test_commands_corpora_and_scores_start_without_tensorflow():
-    modules = "cli, corpus.benchmarks, corpus.vectors, metrics.evaluation, training.run"
+    modules = "cli.steps, estimator, corpus.benchmarks, corpus.vectors, "
+    modules += "metrics.evaluation, training.run"
     imports = "; ".join(f"import tan_ntm_tf.{name}" for name in modules.split(", "))
     check = (
         f"import sys; {imports}; sys.exit('keras' in sys.modules or 'tensorflow' in sys.modules)"

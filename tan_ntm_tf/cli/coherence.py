@@ -1,14 +1,13 @@
 """`tan-ntm coherence`: anyone's topics, scored as the paper scores its own."""
 
 import json
-import sys
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
 
 from typer import Argument, Option
 
-from tan_ntm_tf.errors import TanNtmError, printable
+from tan_ntm_tf.errors import TanNtmError, printable, warn
 from tan_ntm_tf.files import read_lines
 
 
@@ -61,9 +60,8 @@ def _check_words_occur(topics: list[list[str]], known: set[str], reference: Path
     """An absent word scores 0, so commas or capitals would otherwise lower the score unseen."""
     words = dict.fromkeys(word for topic in topics for word in topic)
     if absent := [word for word in words if word not in known]:
-        examples = printable(" ".join(word[:30] for word in absent[:3]))
-        print(
-            f"Warning: {len(absent)} of the {len(words)} topic words never occur in "
-            f"{printable(reference.name)}, and score 0: {examples}{' …' * (len(absent) > 3)}",
-            file=sys.stderr,
+        examples = " ".join(word[:30] for word in absent[:3])
+        warn(
+            f"{len(absent)} of the {len(words)} topic words never occur in {reference.name}, "
+            f"and score 0: {examples}{' …' * (len(absent) > 3)}"
         )

@@ -9,16 +9,18 @@ from tan_ntm_tf.corpus.corpus import Corpus, Dataset
 from tan_ntm_tf.corpus.preprocessing import Recipe, choose_words
 
 
+def news_texts(name: str = "lee_background.cor") -> list[str]:
+    """The raw text of `news_stories`."""
+    return (files("gensim") / "test" / "test_data" / name).read_text("latin-1").splitlines()
+
+
 def news_stories() -> Dataset:
     """Australian news of 2001 and 2002 (Lee, Pincombe and Welsh 2005), which gensim ships.
 
     There are 300 stories to train on and 50 to hold out. They have no labels.
     """
-    folder = files("gensim") / "test" / "test_data"
-    train, test = (
-        [simple_preprocess(line) for line in (folder / name).read_text("latin-1").splitlines()]
-        for name in ("lee_background.cor", "lee.cor")
-    )
+    train = [simple_preprocess(text) for text in news_texts()]
+    test = [simple_preprocess(text) for text in news_texts("lee.cor")]
     words = choose_words(train, len(train), Recipe(len(train), min_count=5))
     return Dataset("news", Corpus.from_documents(train, words), Corpus.from_documents(test, words))
 

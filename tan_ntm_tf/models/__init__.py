@@ -2,5 +2,6 @@
 
 from tan_ntm_tf.models.base import NeuralTopicModel
 from tan_ntm_tf.models.tan_ntm import TanNtm
+from tan_ntm_tf.models.tan_plus import TanPlus
 
-__all__ = ["NeuralTopicModel", "TanNtm"]
+__all__ = ["NeuralTopicModel", "TanNtm", "TanPlus"]

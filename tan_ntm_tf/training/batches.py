@@ -16,7 +16,8 @@ def shuffled_batches(
     corpus: Corpus, config: TrainingConfig, seed: int, epoch: int
 ) -> Iterator[Batch]:
     """One epoch. Its order follows from the seed and the epoch, so a resumed run repeats it."""
-    return _batches(corpus, config, np.random.default_rng([seed, epoch]).permutation(len(corpus)))
+    order = np.random.default_rng([seed, epoch]).permutation(len(corpus))
+    return _batches(corpus, config, order[: config.epoch_size(len(corpus))])
 
 
 def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Iterator[Batch]:
@@ -26,6 +27,6 @@ def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Iterator[Batch]:
 def _batches(corpus: Corpus, config: TrainingConfig, order: NDArray[np.int64]) -> Iterator[Batch]:
     # One width for all batches, because `fit` fixes the shape that its first two share.
     length = max(1, min(config.max_length, int(corpus.lengths.max(initial=0))))
-    boundaries = np.arange(1, config.steps_per_epoch(len(corpus))) * config.batch_size
+    boundaries = np.arange(1, config.steps_per_epoch(len(order))) * config.batch_size
     for rows in np.split(order, boundaries):
         yield corpus.select(rows).as_batch(length)

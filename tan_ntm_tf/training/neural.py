@@ -32,7 +32,7 @@ class NeuralLearner:
         self.corpus = corpus
         self.config = config
         self.seed = seed
-        self.steps_per_epoch = config.steps_per_epoch(len(corpus))
+        self.steps_per_epoch = config.steps_per_epoch(config.epoch_size(len(corpus)))
         model.compile(make_optimizer(config, self.steps_per_epoch))
         model.optimizer.build(model.trainable_variables)
 
@@ -41,24 +41,8 @@ class NeuralLearner:
         return self.config.epochs
 
     def train(self, first_epoch: int, on_epoch: Callable[[float], None]) -> None:
-        batches = (
-            (batch,)
-            for epoch in range(first_epoch, self.epochs)
-            for batch in shuffled_batches(self.corpus, self.config, self.seed, epoch)
-        )
-        report = keras.callbacks.LambdaCallback(
-            on_epoch_end=lambda _, logs: on_epoch(float(logs["loss"]))
-        )
         if first_epoch < self.epochs:
-            self.model.fit(
-                batches,
-                initial_epoch=first_epoch,
-                epochs=self.epochs,
-                steps_per_epoch=self.steps_per_epoch,
-                shuffle=False,
-                callbacks=[report],
-                verbose=0,
-            )
+            self._fit(first_epoch, self.epochs, on_epoch)
         # Shuffled, as in training: a layer's inputs depend on the batch norms before it.
         recompute_batch_norm(
             self.model, shuffled_batches(self.corpus, self.config, self.seed, self.epochs)
@@ -85,6 +69,25 @@ class NeuralLearner:
     def save(self, stem: Path) -> None:
         with replacing(stem.with_name(f"{stem.name}.keras")) as draft:
             self.model.save(draft)
+
+    def _fit(self, first_epoch: int, last_epoch: int, on_epoch: Callable[[float], None]) -> None:
+        batches = (
+            (batch,)
+            for epoch in range(first_epoch, last_epoch)
+            for batch in shuffled_batches(self.corpus, self.config, self.seed, epoch)
+        )
+        report = keras.callbacks.LambdaCallback(
+            on_epoch_end=lambda _, logs: on_epoch(float(logs["loss"]))
+        )
+        self.model.fit(
+            batches,
+            initial_epoch=first_epoch,
+            epochs=last_epoch,
+            steps_per_epoch=self.steps_per_epoch,
+            shuffle=False,
+            callbacks=[report],
+            verbose=0,
+        )
 
     def _variables(self) -> dict[str, keras.Variable]:
         """Unlike `weights` and a `.keras` file, `variables` has the random generators' states."""

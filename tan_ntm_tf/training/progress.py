@@ -10,9 +10,9 @@ LOG_INTERVAL = 30  # seconds
 
 
 class Progress:
-    """Pass as `train`'s `report`, within a `with` block."""
+    """Pass as `train`'s `report`, within a `with` block. `epochs` is None if not known."""
 
-    def __init__(self, title: str, epochs: int) -> None:
+    def __init__(self, title: str, epochs: int | None) -> None:
         self.title = title
         self.epochs = epochs
         self._first_epoch: int | None = None
@@ -34,11 +34,13 @@ class Progress:
             self._replace_live_line(f"{self.title}: starting")
             return
 
-        left = timedelta(seconds=round(history.seconds / epoch * (self.epochs - epoch)))
-        line = (
-            f"{self.title}: epoch {epoch}/{self.epochs}, loss {history.loss[-1]:.4g}, "
-            f"NPMI {history.npmi[-1]:.3f}, {left} left"
-        )
+        scores = f"loss {history.loss[-1]:.4g}, NPMI {history.npmi[-1]:.3f}"
+        if self.epochs:
+            left = timedelta(seconds=round(history.seconds / epoch * (self.epochs - epoch)))
+            line = f"{self.title}: epoch {epoch}/{self.epochs}, {scores}, {left} left"
+        else:
+            spent = timedelta(seconds=round(history.seconds))
+            line = f"{self.title} until converged: epoch {epoch}, {scores}, {spent} so far"
         if self._is_live:
             self._replace_live_line(line)
         elif epoch == self.epochs or time.monotonic() - self._last_line >= LOG_INTERVAL:

@@ -1,0 +1,79 @@
+"""The commands that put a saved model to work: `transform`, `report` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from tan_ntm_tf.cli import options
+from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.files import write_text
+from tan_ntm_tf.topics.folder import load_summary
+
+
+def transform(
+    model: options.Model,
+    source: options.Input,
+    out: Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv or .xlsx file.")],
+    text_column: options.TextColumns = None,
+    id_column: options.IdColumn = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Write the input's rows with their topics added."""
+    from tan_ntm_tf.cli import steps
+    from tan_ntm_tf.tables.write import require_writable
+
+    remembered = load_summary(model).text_columns
+    steps.require_distinct(out, source)
+    documents = steps.read_documents(source, text_column, id_column, sheet, encoding, remembered)
+    require_writable(out, documents.table)
+    fitted = steps.load_model(model)
+    reading = fitted.read(documents.texts)
+    steps.warn_of_unknown(reading)
+    steps.write_labelled(out, documents, fitted, reading)
+    steps.say(f"Wrote {out}")
+
+
+def report(
+    model: options.Model,
+    source: options.Input,
+    out: Annotated[Path, Option(metavar="FILE", help="An .html file.")],
+    group_by: options.GroupBy = None,
+    date_column: options.DateColumn = None,
+    date_format: options.DateFormat = None,
+    text_column: options.TextColumns = None,
+    id_column: options.IdColumn = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Write one HTML file on the topics in the input."""
+    from tan_ntm_tf.cli import steps
+    from tan_ntm_tf.report.breakdowns import Breakdowns
+
+    remembered = load_summary(model).text_columns
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise TanNtmError(f"A browser would not open {out}. End its name in .html.")
+    steps.require_distinct(out, source)
+    documents = steps.read_documents(source, text_column, id_column, sheet, encoding, remembered)
+    breakdowns = Breakdowns.read(documents.table, group_by, date_column, date_format)
+    fitted = steps.load_model(model)
+    from tan_ntm_tf.report.page import render
+
+    reading = fitted.read(documents.texts)
+    steps.warn_of_unknown(reading)
+    write_text(out, render(fitted, documents, reading, breakdowns))
+    steps.say(f"Wrote {out}")
+
+
+def export(
+    model: options.Model, out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
+) -> None:
+    """Write a SavedModel for TensorFlow Serving."""
+    from tan_ntm_tf.cli import steps
+
+    fitted = steps.load_model(model)
+    from tan_ntm_tf.topics import serving
+
+    serving.export(fitted, out)
+    steps.say(f"Wrote {out}")

@@ -1,0 +1,132 @@
+"""`tan-ntm fit` and `tan-ntm demo`."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from tan_ntm_tf.cli import options
+from tan_ntm_tf.cli.show import print_topics
+from tan_ntm_tf.errors import TanNtmError, printable
+from tan_ntm_tf.files import read_lines, write_text
+from tan_ntm_tf.topics import folder
+from tan_ntm_tf.topics.settings import Settings
+
+if TYPE_CHECKING:
+    from tan_ntm_tf.report.breakdowns import Breakdowns
+    from tan_ntm_tf.tables.documents import Documents
+
+REPORT, LABELLED = "report.html", "labelled.csv"
+
+
+def demo(
+    out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")] = Path(
+        "demo-topics"
+    ),
+) -> None:
+    """Find the topics of 300 news stories, and write a report."""
+    from tan_ntm_tf.corpus.demo import news_texts
+    from tan_ntm_tf.report.breakdowns import Breakdowns
+    from tan_ntm_tf.tables.documents import find_documents
+    from tan_ntm_tf.tables.table import Table
+
+    folder.require_replaceable(out)
+    source = Path("Australian news (Lee, Pincombe and Welsh 2005)")
+    table = Table(source, ["text"], [[text] for text in news_texts()])
+    _fit(find_documents(table), Settings(n_topics=10), Breakdowns(), out)
+
+
+def fit(
+    source: options.Input,
+    out: Annotated[
+        Path | None, Option(metavar="MODEL", help="The folder to write. Default: INPUT-topics.")
+    ] = None,
+    text_column: options.TextColumns = None,
+    id_column: options.IdColumn = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    topics: Annotated[
+        int | None, Option(metavar="N", help="How many. Default: follows the number of documents.")
+    ] = None,
+    language: Annotated[
+        str, Option(metavar="CODE", help="For stop words and lemmas: en, de, fr, es, … or none.")
+    ] = "auto",
+    stop_words: Annotated[
+        str | None,
+        Option(metavar="WORDS", help="More words to ignore: a,b,c or a file with one a line."),
+    ] = None,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE", help="GloVe or word2vec. Default: learned from INPUT.")
+    ] = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="Default: until converged.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same topics.")] = 0,
+    group_by: options.GroupBy = None,
+    date_column: options.DateColumn = None,
+    date_format: options.DateFormat = None,
+) -> None:
+    """Find topics, and write a model, a report and a table.
+
+    An interrupted fit resumes when the same command is run again.
+    """
+    from tan_ntm_tf.cli import steps
+    from tan_ntm_tf.report.breakdowns import Breakdowns
+
+    settings = Settings(topics, language, _stop_words(stop_words), vectors, epochs, seed)
+    out = out or Path(f"{Path(source.resolve().name.removesuffix('.gz')).stem}-topics")
+    folder.require_replaceable(out)
+    steps.require_distinct(out / LABELLED, source)
+    documents = steps.read_documents(source, text_column, id_column, sheet, encoding)
+    _fit(
+        documents,
+        settings,
+        Breakdowns.read(documents.table, group_by, date_column, date_format),
+        out,
+    )
+
+
+def _stop_words(given: str | None) -> tuple[str, ...]:
+    if not given:
+        return ()
+    is_file = os.path.isfile(given)  # noqa: PTH113 (unlike Path, it takes a list of any length)
+    if not is_file and ("/" in given or given.lower().endswith((".txt", ".csv"))):
+        raise TanNtmError(f"There is no file {given}. Check the path, or give words as a,b,c.")
+    lines = read_lines(Path(given)) if is_file else [given]
+    words = (word.strip(' \t"') for line in lines for word in line.replace(";", ",").split(","))
+    return tuple(sorted({word for word in words if word and not word.startswith("#")}))
+
+
+def _fit(documents: "Documents", settings: Settings, breakdowns: "Breakdowns", out: Path) -> None:
+    from tan_ntm_tf.cli import steps
+    from tan_ntm_tf.training.devices import start_keras
+
+    start_keras()
+    from tan_ntm_tf.report.page import render
+    from tan_ntm_tf.topics.fit import fit
+
+    # Beside the model, so that an unfinished fit leaves an earlier model as it was.
+    checkpoints = out.resolve().with_name(f".{out.resolve().name}.checkpoints")
+    try:
+        model, reading = fit(documents.texts, settings, checkpoints, verbose=True)
+    except KeyboardInterrupt:
+        steps.say("Stopped. Run the same command to resume from the last epoch.")
+        raise Exit(130) from None
+    model = replace(model, summary=replace(model.summary, text_columns=documents.text_columns))
+    folder.save(model, out)
+    with suppress(OSError):
+        for abandoned in checkpoints.glob("*checkpoint-*.npz"):
+            abandoned.unlink()
+        checkpoints.rmdir()
+
+    steps.warn_of_unknown(reading)
+    steps.write_labelled(out / LABELLED, documents, model, reading)
+    write_text(out / REPORT, render(model, documents, reading, breakdowns))
+
+    print_topics(model.summary)
+    print()
+    written = {"Saved in": out, "Labelled table": out / LABELLED, "Report": out / REPORT}
+    text = {"Text column": ", ".join(documents.text_columns)}
+    for name, value in {**text, **model.summary.choices(), **written}.items():
+        print(printable(f"{name + ':':18}{value}"))

@@ -1,0 +1,69 @@
+"""The steps that commands are made of: reading the input and the model, and writing results."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tan_ntm_tf.errors import TanNtmError, printable, warn
+from tan_ntm_tf.tables.documents import Documents, find_documents
+from tan_ntm_tf.tables.read import read_table
+from tan_ntm_tf.tables.table import Cell, listed
+from tan_ntm_tf.tables.write import write_table
+from tan_ntm_tf.topics import folder
+from tan_ntm_tf.topics.settings import as_texts
+from tan_ntm_tf.training.devices import start_keras
+
+if TYPE_CHECKING:
+    from tan_ntm_tf.topics.fitted import Fitted, Reading
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def read_documents(
+    path: Path,
+    text_columns: Sequence[str] | None,
+    id_column: str | None,
+    sheet: str | None,
+    encoding: str | None,
+    remembered: Sequence[str] = (),
+) -> Documents:
+    table = read_table(path, sheet, encoding, text_columns or remembered)
+    if table.note:
+        say(table.note)
+    documents = find_documents(table, text_columns or (), id_column, remembered)
+    as_texts(documents.texts)  # refuses an overlong one before TensorFlow is loaded
+    columns = listed(documents.text_columns)
+    say(f"Read {len(table.rows):,} documents, with the text in column {columns}")
+    return documents
+
+
+def load_model(path: Path) -> "Fitted":
+    folder.load_summary(path)  # a wrong folder is refused before TensorFlow is loaded
+    start_keras()
+    return folder.load(path)
+
+
+def require_distinct(out: Path, source: Path) -> None:
+    if out.exists() and source.exists() and out.samefile(source):
+        raise TanNtmError(f"Writing {out} would replace the input. Give another --out.")
+
+
+def warn_of_unknown(reading: "Reading") -> None:
+    if warning := reading.warning():
+        warn(f"{warning}. Such a row is kept, with no topic.")
+
+
+def write_labelled(path: Path, documents: Documents, model: "Fitted", reading: "Reading") -> None:
+    names = model.summary.names
+    columns = ["top_topic", "top_topic_name", *(f"topic_{k}" for k in range(len(names)))]
+
+    def cells() -> Iterator[list[Cell]]:
+        for top, shares in zip(reading.top_topics.tolist(), reading.proportions, strict=True):
+            yield (
+                [top, names[top], *shares.round(7).tolist()] if top >= 0 else [None] * len(columns)
+            )
+
+    write_table(path, documents.table, columns, cells())

@@ -1,0 +1,1 @@
+"""Users' files: rows in, and the same rows with their topics out. Nothing here knows a model."""

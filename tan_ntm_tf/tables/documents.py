@@ -1,0 +1,62 @@
+"""Which of a table's columns hold the text, and which names each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.tables.table import TEXT_NAME, Table, as_text, key, listed
+from tan_ntm_tf.text.tokens import UNSEGMENTED
+
+
+@dataclass(frozen=True)
+class Documents:
+    """A text and an id for each row of `table`."""
+
+    table: Table
+    text_columns: list[str]
+    texts: list[str]
+    ids: list[str]
+
+
+def find_documents(
+    table: Table,
+    text_columns: Sequence[str] = (),
+    id_column: str | None = None,
+    remembered: Sequence[str] = (),
+) -> Documents:
+    """`remembered` are the text columns of a model's training table, used if this has them too."""
+    keys = [key(name) for name in table.columns]
+    if not text_columns and all(key(name) in keys for name in remembered):
+        text_columns = remembered
+    columns = [table.find(name) for name in text_columns] or [_obvious_text(table)]
+    parts = zip(*map(table.texts, columns), strict=True)
+    texts = ["\n".join(filter(None, part)) for part in parts]
+
+    id_column = id_column or next((name for name in ("id", "file") if name in keys), None)
+    ids = table.texts(table.find(id_column)) if id_column else [""] * len(texts)
+    ids = [name.strip() or f"document {number}" for number, name in enumerate(ids, start=1)]
+    return Documents(table, [table.columns[column] for column in columns], texts, ids)
+
+
+def _obvious_text(table: Table) -> int:
+    """The one that is named `text`, is far wordier than the rest, or is wordy and aptly named."""
+    keys = [key(name) for name in table.columns]
+    sample = table.rows[:: max(1, len(table.rows) // 1000)]
+    words = [fmean(_words(as_text(row[n])) for row in sample) for n in range(len(keys))]
+    if "text" in keys and words[keys.index("text")]:
+        return keys.index("text")
+    wordy = [n for n, count in enumerate(words) if count > max(words) / 2.5]
+    named = [n for n in wordy if TEXT_NAME.fullmatch(keys[n])]
+    for candidates in (wordy, named, range(len(keys))):
+        if len(candidates) == 1:
+            return candidates[0]
+    raise TanNtmError(
+        f"It is not obvious which column of {table.source} has the text. Give --text-column with "
+        f"one of {listed(table.columns)}, or repeat it to join several."
+    )
+
+
+def _words(text: str) -> int:
+    start = text[:2000]
+    return sum(word[0].isalpha() for word in start.split()) + 4 * len(UNSEGMENTED.findall(start))

@@ -1,0 +1,63 @@
+"""The frozen text pipeline: a token pattern, and one table from forms and phrases to word ids."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from tan_ntm_tf.corpus.corpus import PADDING, Corpus
+from tan_ntm_tf.text.tokens import TOKEN, pair_codes, split
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """`table` maps a folded form, or two with a space between, to an id. `words[0]` has id 1.
+
+    Two neighbours in the table become one phrase, unless the first is already the end of a pair.
+    Whatever the table lacks is dropped. `topics/serving.py` does the same inside a graph.
+    """
+
+    language: str
+    words: Sequence[str]
+    table: Mapping[str, int]
+    pattern: str = TOKEN
+
+    def encode(self, texts: Iterable[str]) -> Corpus:
+        return self.encode_forms(split(texts, self.pattern).forms)
+
+    def encode_forms(self, forms: Corpus) -> Corpus:
+        ids, _ = self._look_up(forms)
+        known = np.flatnonzero(ids)
+        offsets = np.searchsorted(known, forms.offsets)
+        return Corpus(ids[known], offsets, (PADDING, *self.words), forms.ids)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each token of `encode([text])` starts and ends in `text`."""
+        places = [match.span() for match in regex.finditer(self.pattern, text)]
+        ids, starts_phrase = self._look_up(split([text], self.pattern).forms)
+        return [(places[n][0], places[n + starts_phrase[n]][1]) for n in np.flatnonzero(ids)]
+
+    @cached_property
+    def _phrase_starts(self) -> set[str]:
+        return {key.partition(" ")[0] for key in self.table if " " in key}
+
+    def _look_up(self, forms: Corpus) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """Each token's id or 0, and whether it starts a phrase."""
+        names = forms.vocabulary
+        ids = np.array([self.table.get(name, 0) for name in names], np.int32)[forms.tokens]
+
+        may_start = np.array([name in self._phrase_starts for name in names])[forms.tokens]
+        codes = pair_codes(forms)
+        places = np.flatnonzero(may_start & (codes > 0))
+        pairs, which = np.unique(codes[places], return_inverse=True)
+        keys = (f"{names[code // len(names)]} {names[code % len(names)]}" for code in pairs)
+        phrase_ids = np.zeros_like(ids)
+        phrase_ids[places] = np.array([self.table.get(key, 0) for key in keys], np.int32)[which]
+
+        starts_phrase = (phrase_ids > 0) & (np.roll(phrase_ids, 1) == 0)
+        ids[starts_phrase] = phrase_ids[starts_phrase]
+        ids[np.roll(starts_phrase, 1)] = 0
+        return ids, starts_phrase

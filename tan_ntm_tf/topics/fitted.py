@@ -1,0 +1,120 @@
+"""A fitted model, and how it reads documents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import keras
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from tan_ntm_tf.corpus import Corpus
+from tan_ntm_tf.models import TanPlus
+from tan_ntm_tf.text.lexicon import Lexicon
+from tan_ntm_tf.topics.explanation import AttendedWord, Explanation
+from tan_ntm_tf.topics.summary import Summary
+
+READ_LENGTH = 2_000  # known words of a document that the LSTM reads; the bag has all of them
+BATCH_SIZE = 256
+BATCH_TOKENS = 32_000
+NO_TOPIC = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Documents and their topic proportions, which are equal where no word is known."""
+
+    corpus: Corpus
+    proportions: NDArray[np.float64]
+
+    @cached_property
+    def top_topics(self) -> NDArray[np.int64]:
+        return np.where(self.corpus.lengths > 0, self.proportions.argmax(axis=1), NO_TOPIC)
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """How many documents have each topic as their top one."""
+        topics = self.proportions.shape[1]
+        return np.bincount(self.top_topics[self.top_topics != NO_TOPIC], minlength=topics)
+
+    @property
+    def shares(self) -> NDArray[np.float64]:
+        return np.asarray(self.sizes / max(1, self.sizes.sum()))
+
+    def warning(self) -> str | None:
+        unknown = int(np.sum(self.top_topics == NO_TOPIC))
+        verb = "has" if unknown == 1 else "have"
+        return (
+            f"{unknown:,} of {len(self.corpus):,} documents {verb} no known word"
+            if unknown
+            else None
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    lexicon: Lexicon
+    network: TanPlus
+    summary: Summary
+
+    def read(self, texts: Sequence[str]) -> Reading:
+        return read(self.network, self.lexicon.encode(texts))
+
+    def best_rows(self, reading: Reading, count: int) -> list[list[int]]:
+        """Each topic's most typical documents, without repeats, the purest of them first.
+
+        The purest of all are often oddities, so it also counts how many top words one has.
+        """
+        ids = {word: number for number, word in enumerate(self.lexicon.words, start=1)}
+        best = []
+        for k, topic in enumerate(self.summary.topics):
+            rows = np.flatnonzero(reading.top_topics == k)
+            own, purity = reading.corpus.select(rows), reading.proportions[rows, k]
+            top_words = own.sparse_counts()[:, [ids[word] for word in topic.words]]
+            chosen: dict[bytes, int] = {}
+            for n in np.argsort(-purity * (1 + np.diff(top_words.indptr)), kind="stable"):
+                chosen.setdefault(own.tokens[own.offsets[n] : own.offsets[n + 1]].tobytes(), n)
+                if len(chosen) == count:
+                    break
+            best.append([int(rows[n]) for n in sorted(chosen.values(), key=lambda n: -purity[n])])
+        return best
+
+    def explain(self, texts: Sequence[str], topic: int | None = None) -> list[Explanation]:
+        """By default, each text for its own top topic."""
+        equal_share = 1 / len(self.summary.topics)
+        explanations = [Explanation(text, None, None, equal_share, []) for text in texts]
+        for rows, outputs in _predictions(self.network, self.lexicon.encode(texts)):
+            for row, shares, alignment in zip(
+                rows, outputs["proportions"], outputs["alignment"], strict=True
+            ):
+                text, k = texts[row], int(shares.argmax() if topic is None else topic)
+                places = zip(self.lexicon.spans(text), alignment[k].tolist(), strict=False)
+                words = [AttendedWord(text[a:b], a, b, weight) for (a, b), weight in places]
+                name = self.summary.topics[k].name
+                explanations[row] = Explanation(text, k, name, float(shares[k]), words)
+        return explanations
+
+
+def read(network: TanPlus, corpus: Corpus) -> Reading:
+    latent = np.zeros((len(corpus), network.config.topics))
+    for rows, outputs in _predictions(network, corpus):
+        latent[rows] = outputs["latent"]
+    return Reading(corpus, softmax(latent, axis=1))
+
+
+def word_distributions(network: TanPlus) -> NDArray[np.float64]:
+    """A row for each topic and a column for each word, without padding."""
+    logits = keras.ops.convert_to_numpy(network.topic_word_weights)
+    return np.asarray(softmax(logits[:, 1:].astype(float), axis=1))
+
+
+def _predictions(network: TanPlus, corpus: Corpus) -> Iterator[tuple[NDArray[np.int64], Any]]:
+    """Of the documents that have words. Longest first, so that a batch has little padding."""
+    lengths = np.minimum(corpus.lengths, READ_LENGTH)
+    waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    while len(waiting):
+        width = int(lengths[waiting[0]])
+        rows, waiting = np.split(waiting, [min(BATCH_SIZE, BATCH_TOKENS // width)])
+        yield rows, network.predict_on_batch(corpus.select(rows).as_batch(width))

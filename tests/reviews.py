@@ -1,0 +1,43 @@
+"""Made-up reviews with three planted topics."""
+
+import random
+
+THEMES = {
+    "food": "pizza cheese sauce pasta garlic oven dessert salad café crème",
+    "hotel": "room bed shower towel lobby pillow elevator balcony Straße minibar",
+    "post": "parcel courier tracking delay warehouse box label refund doorstep van",
+}
+PHRASES = {"food": "ice cream", "hotel": "New York", "post": "customer service"}
+
+
+def reviews(count=150, seed=0):
+    """Texts and their themes."""
+    chance = random.Random(seed)
+    themes = [chance.choice(["food", "food", "hotel", "post"]) for _ in range(count)]
+
+    def review(theme):
+        words = [*chance.sample(THEMES[theme].split(), 5), PHRASES[theme]]
+        words.append(chance.choice(" ".join(THEMES.values()).split()))
+        chance.shuffle(words)
+        return "The {} and the {} were by a {}, with {}. It was {} or {} in {}!".format(*words)
+
+    return [review(theme) for theme in themes], themes
+
+
+def topic_of(model, theme):
+    planted = set(THEMES[theme].lower().split())
+    return max(model.topics_, key=lambda topic: len(planted & set(topic.words))).topic
+
+
+UNSEEN = [
+    "A CAFÉ with Crème brûlée, pizzas and ICE  CREAM.",
+    "Cafe\u0301 and cre\u0300me, decomposed; ice, cream; ice\ncream",
+    "STRASSE, Straße und straße: the bed in New York New York",
+    "The cou\u00adrier lost my ｐａｒｃｅｌ 😠 see https://example.org/pizza or pizza@example.org",
+    "<b>room</b>&nbsp;™ didn't have a towel\nOrganization: pizza oven\nbed",
+    "new",
+    "york pillow",
+    "",
+    "nothing that is known 1234",
+    "parcel delay " * 1500 + "pizza " * 500,
+]
