@@ -17,6 +17,10 @@ class InputError(TanNtmError, ValueError):
     """Documents or settings that cannot be used. scikit-learn's users expect a `ValueError`."""
 
 
+class NotTextError(TanNtmError):
+    """A file that looks binary."""
+
+
 def warn(message: str) -> None:
     print(f"Warning: {printable(message)}", file=sys.stderr)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.errors import NotTextError, TanNtmError
 
 # What a cut or altered gzip file raises.
 GZIP_ERRORS = (EOFError, gzip.BadGzipFile, zlib.error)
@@ -37,7 +37,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         encoding or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     )
     if codec is None:
-        raise TanNtmError(f"{path} is not text. Give a text file, or a gzipped one ending in .gz.")
+        raise NotTextError(f"{path} is not text. Give a text file, or a gzipped one ending in .gz.")
     try:
         text = data.decode(codec, errors="strict" if encoding else "replace")
     except (LookupError, UnicodeError) as error:

@@ -81,7 +81,8 @@ class TanPlus(TanNtm):
 
     def _affinities(self) -> Tensor:
         """D in standard deviations from each topic's mean, (K, V)."""
-        kernel = self.decoder.kernel
+        # Batch norm cancels what a word has in all topics alike, so that part is never learned.
+        kernel = self.decoder.kernel - ops.mean(self.decoder.kernel, axis=0)
         centred = kernel - ops.mean(kernel, axis=-1, keepdims=True)
         return centred / ops.std(kernel, axis=-1, keepdims=True)
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import quadratic_assignment
 from scipy.spatial.distance import cdist
 
 CELL_WIDTH, CELL_HEIGHT = 104, 98
@@ -46,9 +45,9 @@ def draw_map(similar: NDArray[np.float64], sizes: NDArray[np.int64]) -> TopicMap
 
     # The search is local, so it starts several times.
     pulls, distances = np.maximum(similar, 0) ** 2, cdist(places, places)
-    options = {"P0": "randomized", "rng": np.random.default_rng(0)}
-    layouts = [quadratic_assignment(pulls, distances, options=options) for _ in range(20)]
-    centres = places[min(layouts, key=lambda layout: layout.fun).col_ind]
+    random = np.random.default_rng(0)
+    layouts = [_settle(random.permutation(topics), pulls, distances) for _ in range(10)]
+    centres = places[min(layouts, key=lambda seats: np.sum(pulls * distances[seats][:, seats]))]
 
     pairs = {(min(a, b), max(a, b)) for a in range(topics) for b in related(similar, a)}
     # A longer line would run through other topics.
@@ -58,3 +57,18 @@ def draw_map(similar: NDArray[np.float64], sizes: NDArray[np.int64]) -> TopicMap
     radii = np.maximum(MIN_RADIUS, MAX_RADIUS * np.sqrt(sizes / max(1, sizes.max())))
     width, height = places.max(axis=0) + np.array([CELL_WIDTH / 2, 0.68 * CELL_HEIGHT])
     return TopicMap(width, height, centres, radii, links)
+
+
+def _settle(
+    seats: NDArray[np.int64], pulls: NDArray[np.float64], distances: NDArray[np.float64]
+) -> NDArray[np.int64]:
+    """Swaps two topics at a time, for as long as that lowers the sum of pull times distance."""
+    while True:
+        apart = distances[seats][:, seats]
+        in_seat = pulls @ apart  # what topic i would cost in the seat of topic j
+        moved = in_seat - np.diag(in_seat)[:, None] + pulls * apart
+        changes = moved + moved.T
+        if changes.min() > -1e-9:
+            return seats
+        a, b = np.unravel_index(changes.argmin(), changes.shape)
+        seats[a], seats[b] = seats[b], seats[a]

@@ -42,7 +42,8 @@ def read_delimited(source: Path, text: str, expected: Sequence[str] = ()) -> Tab
 
     start = find_header(rows, expected) if rows else 0
     if start < len(rows):
-        if len(rows[start - 1]) == 1 and extent(rows[start]) > 1 and _is_prose(rows, start):
+        lines = text.split("\n", first_lines[start])
+        if start and _is_prose(lines[first_lines[0] - 1], lines[first_lines[start] - 1], delimiter):
             return from_grid(source, _single_column(text), expected)
         width = len(rows[start])
         for row, line in zip(rows[start:], first_lines[start:], strict=False):
@@ -70,12 +71,11 @@ def _regularity(text: str, delimiter: str) -> tuple[float, int]:
     return (times + sum(width > 1 for width in widths)) / (2 * len(widths)), width
 
 
-def _is_prose(rows: Sequence[Sequence[Cell]], start: int) -> bool:
-    """One column of sentences with commas in them, under a header of one word."""
-    above = rows[start - 1][0] if start else ""
-    return len(str(above).split()) == 1 and len(" ".join(map(str, rows[start])).split()) > 2 * len(
-        rows[start]
-    )
+def _is_prose(title: str, header: str, delimiter: str) -> bool:
+    """Whether these are really a one-word header, and a sentence with commas in it."""
+    cells = header.split(delimiter)
+    is_spaced = all(cell.startswith(" ") for cell in cells[1:])
+    return title.strip().isidentifier() and is_spaced and len(header.split()) >= 2 * len(cells)
 
 
 def _single_column(text: str) -> list[list[Cell]]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tan_ntm_tf.errors import TanNtmError, warn
+from tan_ntm_tf.errors import NotTextError, TanNtmError, warn
 from tan_ntm_tf.files import damaged, read_bytes, read_text
 from tan_ntm_tf.tables.delimited import read_delimited
 from tan_ntm_tf.tables.table import (
@@ -89,15 +89,20 @@ def _read_folder(folder: Path, encoding: str | None) -> Table:
         warn(
             f"Skipped {len(others):,} of the files, such as {others[0]}, for not being .txt or .md."
         )
-    rows: list[list[Cell]] = [
-        [
-            as_cell(name.as_posix()),
-            as_cell("/".join(name.parts[:-1])),
-            read_text(folder / name, encoding).strip(),
-        ]
-        for name in names
-        if _suffix(name) in TEXT_SUFFIXES
-    ]
+    rows: list[list[Cell]] = []
+    binary = []
+    for name in (name for name in names if _suffix(name) in TEXT_SUFFIXES):
+        try:
+            text = read_text(folder / name, encoding).strip()
+        except NotTextError:
+            binary.append(name)
+        else:
+            rows.append([as_cell(name.as_posix()), as_cell("/".join(name.parts[:-1])), text])
+    if binary:
+        warn(
+            f"Skipped {len(binary):,} of the files, such as {binary[0]}, for looking binary. "
+            "If they are text, give --encoding, such as utf-8 or latin-1."
+        )
     if any(subfolder for _, subfolder, _ in rows):
         return Table(folder, ["file", "folder", "text"], rows)
     return Table(folder, ["file", "text"], [[name, text] for name, _, text in rows])
@@ -134,17 +139,12 @@ def _items(value: Any) -> list[Any]:
     if {"columns", "data"} <= value.keys() and all(isinstance(row, list) for row in value["data"]):
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
     lists = [part for part in parts if isinstance(part, list) and part]
-    if (
-        len(lists) == len(parts)
-        and len({len(part) for part in lists}) == 1
-        and not isinstance(lists[0][0], dict)
-    ):
+    longest = max(lists, key=len, default=[])
+    if longest and isinstance(longest[0], dict):  # {"reviews": [{…}, {…}]}
+        return longest
+    if longest and [len(part) for part in lists] == [len(longest)] * len(parts):  # columns
         return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
-    if (
-        lists
-        and (isinstance(longest := max(lists, key=len), list))
-        and (len(longest) > len(parts) or isinstance(longest[0], dict))
-    ):
+    if len(longest) > len(parts):  # {"source": "web", "texts": ["…", "…", "…"]}
         return longest
     if parts and all(isinstance(part, dict) for part in parts):
         if all(map(str.isdecimal, parts[0])):

@@ -33,19 +33,21 @@ def learn_lexicon(tokens: Tokens, language: str, extra_stop_words: Iterable[str]
 
     unwanted = _forms_of(extra_stop_words, language)
     words = _group_by_lemma(counts, spellings, language, unwanted)
-    words = _widespread(words, _lexicon(language, words).encode_forms(forms))
-    phrases = _find_phrases(forms, _lexicon(language, words), spellings, unwanted)
+    corpus = _lexicon(language, words).encode_forms(forms)
+    limits = min_documents(len(corpus.tokens)), MAX_SHARE * np.count_nonzero(corpus.lengths)
+    words = _widespread(words, corpus, *limits)
+    phrases = _find_phrases(forms, _lexicon(language, words), spellings, unwanted, limits[0])
 
     # Phrases take uses from their words, and some are left too rare.
     parts = languages.PHRASE_PARTS.get(language, ())
     entries = {word: keys for word, keys in {**words, **phrases}.items() if word not in parts}
-    kept = _widespread(entries, _lexicon(language, entries).encode_forms(forms))
+    kept = _widespread(entries, _lexicon(language, entries).encode_forms(forms), *limits)
     return _lexicon(language, kept)
 
 
-def min_documents(documents: int) -> int:
-    """In how many documents a word must occur: 2 of 200, 4 of 5,000 and 18 of 500,000."""
-    return max(2, round(documents ** (1 / 3) / 4.5))
+def min_documents(tokens: int) -> int:
+    """In how many documents a word must occur: 2 among 5,000 tokens, and 14 among a million."""
+    return max(2, round(math.cbrt(tokens) / 7))
 
 
 def _forms_of(stop_words: Iterable[str], language: str) -> set[str]:
@@ -78,7 +80,7 @@ def _group_by_lemma(
 
 
 def _find_phrases(
-    forms: Corpus, lexicon: Lexicon, spellings: dict[str, str], unwanted: set[str]
+    forms: Corpus, lexicon: Lexicon, spellings: dict[str, str], unwanted: set[str], min_count: int
 ) -> Entries:
     """Neighbours with a high NPMI (Bouma 2009), counted over all the inflections of both."""
     names = forms.vocabulary
@@ -94,7 +96,7 @@ def _find_phrases(
     uses, total = np.bincount(ids, minlength=1).astype(float), len(ids)
     apart = uses[word_of_form[firsts]] * uses[word_of_form[seconds]]
     npmi = np.log(together * total / apart) / (math.log(max(total, 1)) - np.log(together))
-    is_phrase = (npmi >= PHRASE_NPMI) & (together >= max(PHRASE_COUNT, min_documents(len(forms))))
+    is_phrase = (npmi >= PHRASE_NPMI) & (together >= max(PHRASE_COUNT, min_count))
 
     variants: dict[int, Counter[str]] = defaultdict(Counter)
     for n in np.flatnonzero(is_phrase):
@@ -107,11 +109,9 @@ def _find_phrases(
     }
 
 
-def _widespread(entries: Entries, corpus: Corpus) -> Entries:
-    """The entries in enough of the documents and not in too many, commonest first."""
+def _widespread(entries: Entries, corpus: Corpus, low: int, high: float) -> Entries:
+    """The entries that are in `low` to `high` documents, commonest first."""
     spread = np.bincount(corpus.sparse_counts().indices, minlength=len(corpus.vocabulary))
-    documents = int(np.count_nonzero(corpus.lengths))
-    low, high = min_documents(documents), MAX_SHARE * documents
     ranked = sorted(zip(-spread[1:], corpus.vocabulary[1:], strict=True))
     kept = [word for negated, word in ranked if low <= -negated <= high]
     return {word: entries[word] for word in kept[:MAX_WORDS]}

@@ -20,7 +20,7 @@ from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tan_ntm_tf.topics.fitted import Fitted, Reading, read, word_distributions
 from tan_ntm_tf.topics.plan import count_topics, schedule
 from tan_ntm_tf.topics.settings import Settings
-from tan_ntm_tf.topics.start import starting_network, starting_vectors
+from tan_ntm_tf.topics.start import seeded, starting_network, starting_vectors
 from tan_ntm_tf.topics.summary import Summary, Topic, default_names
 from tan_ntm_tf.training.converging import ConvergingLearner
 from tan_ntm_tf.training.progress import Progress
@@ -101,7 +101,8 @@ def _train(
 ) -> tuple[TanPlus, int, bool]:
     learner = ConvergingLearner(network, corpus, config, seed)
     train(learner, corpus, checkpoint, report)
-    trained = TanPlus(network.vocabulary_size, network.config)  # without the optimiser's state
+    with seeded(seed):
+        trained = TanPlus(network.vocabulary_size, network.config)  # without the optimiser's state
     trained.set_weights(network.get_weights())
     return trained, len(learner.losses), learner.converged
 

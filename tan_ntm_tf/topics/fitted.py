@@ -115,6 +115,6 @@ def _predictions(network: TanPlus, corpus: Corpus) -> Iterator[tuple[NDArray[np.
     lengths = np.minimum(corpus.lengths, READ_LENGTH)
     waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     while len(waiting):
-        width = int(lengths[waiting[0]])
+        width = max(2, int(lengths[waiting[0]]))  # Keras warns of a softmax over one position
         rows, waiting = np.split(waiting, [min(BATCH_SIZE, BATCH_TOKENS // width)])
         yield rows, network.predict_on_batch(corpus.select(rows).as_batch(width))

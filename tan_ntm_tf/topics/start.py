@@ -3,6 +3,8 @@
 import math
 import random
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -39,13 +41,8 @@ def starting_network(corpus: Corpus, topics: int, vectors: WordVectors, seed: in
     norms = np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
     word_vectors = length * vectors.matrix / np.where(norms > 0, norms, np.nan)
 
-    # Keras draws its seeds from `random`. Its `set_random_seed` would reseed the caller's too.
-    callers_state = random.getstate()
-    random.seed(int(seed))
-    try:
+    with seeded(seed):
         network = TanPlus(len(corpus.vocabulary), config, word_vectors)
-    finally:
-        random.setstate(callers_state)
 
     tfidf = TfidfTransformer(sublinear_tf=True).fit(corpus.sparse_counts())
     network.idf.assign(tfidf.idf_)
@@ -55,6 +52,17 @@ def starting_network(corpus: Corpus, topics: int, vectors: WordVectors, seed: in
     # Unit columns: under batch norm, only a word's direction among the topics matters.
     network.decoder.kernel.assign_add(NMF_WEIGHT * normalize(factors.components_, axis=0))
     return network
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Keras draws its seeds from `random`. Its `set_random_seed` would reseed the caller's too."""
+    callers_state = random.getstate()
+    random.seed(int(seed))
+    try:
+        yield
+    finally:
+        random.setstate(callers_state)
 
 
 def _sample(corpus: Corpus) -> Corpus:

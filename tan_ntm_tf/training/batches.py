@@ -26,7 +26,7 @@ def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Iterator[Batch]:
 
 def _batches(corpus: Corpus, config: TrainingConfig, order: NDArray[np.int64]) -> Iterator[Batch]:
     # One width for all batches, because `fit` fixes the shape that its first two share.
-    length = max(1, min(config.max_length, int(corpus.lengths.max(initial=0))))
+    length = min(config.max_length, int(corpus.lengths.max(initial=2)))
     boundaries = np.arange(1, config.steps_per_epoch(len(order))) * config.batch_size
     for rows in np.split(order, boundaries):
         yield corpus.select(rows).as_batch(length)
