@@ -45,6 +45,14 @@ def test_the_language_is_found_and_gives_stop_words_and_lemmas(language, texts, 
     assert [words_of(lexicon, text) for text in texts] == [expected, expected]
 
 
+def test_a_minority_language_loses_its_stop_words_but_not_those_that_are_native_words():
+    english = "They were about to pour all of the wine for us, and then it was over"
+    french = "Nous avons pris le fromage pour elle et pour vous, mais ce n'est pas très cher"
+    lexicon = learn([english] * 9 + [french] * 3)
+    assert lexicon.language == "en"
+    assert words_of(lexicon, "pour, mais, pas, fromage, et, nous") == ["pour", "fromage"]
+
+
 def test_no_language_keeps_every_form():
     assert words_of(learn(["the dogs", "the dogs"], "none"), "The DOGS") == ["the", "dogs"]
 

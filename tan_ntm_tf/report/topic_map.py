@@ -26,7 +26,8 @@ class TopicMap:
 def similarities(word_distributions: NDArray[np.float64]) -> NDArray[np.float64]:
     """Correlations of the topics' log weights, less what each word has in all topics."""
     logs = np.log(word_distributions)
-    similar = np.asarray(np.corrcoef(logs - logs.mean(axis=0)))
+    # Taking the mean away leaves unrelated topics with a correlation of -1 / (K - 1), not 0.
+    similar = np.asarray(np.corrcoef(logs - logs.mean(axis=0)) + 1 / (len(logs) - 1))
     np.fill_diagonal(similar, 0)
     return similar
 

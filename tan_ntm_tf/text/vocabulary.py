@@ -31,7 +31,7 @@ def learn_lexicon(tokens: Tokens, language: str, extra_stop_words: Iterable[str]
     language = languages.detect_language(counts) if language == "auto" else language
     spellings = dict(zip(forms.vocabulary, tokens.spellings, strict=True))
 
-    unwanted = _forms_of(extra_stop_words, language)
+    unwanted = _forms_of(extra_stop_words, language) | languages.foreign_stop_words(forms, language)
     words = _group_by_lemma(counts, spellings, language, unwanted)
     corpus = _lexicon(language, words).encode_forms(forms)
     limits = min_documents(len(corpus.tokens)), MAX_SHARE * np.count_nonzero(corpus.lengths)

@@ -15,6 +15,7 @@ from tan_ntm_tf.models import TanPlus
 from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.topics.explanation import AttendedWord, Explanation
 from tan_ntm_tf.topics.summary import Summary
+from tan_ntm_tf.training.batches import predict
 
 READ_LENGTH = 2_000  # known words of a document that the LSTM reads; the bag has all of them
 BATCH_SIZE = 256
@@ -117,4 +118,4 @@ def _predictions(network: TanPlus, corpus: Corpus) -> Iterator[tuple[NDArray[np.
     while len(waiting):
         width = max(2, int(lengths[waiting[0]]))  # Keras warns of a softmax over one position
         rows, waiting = np.split(waiting, [min(BATCH_SIZE, BATCH_TOKENS // width)])
-        yield rows, network.predict_on_batch(corpus.select(rows).as_batch(width))
+        yield rows, predict(network, corpus.select(rows).as_batch(width))

@@ -1,5 +1,6 @@
 """Cutting a corpus into batches. Only one batch's counts are dense at a time."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,6 +23,20 @@ def shuffled_batches(
 
 def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Iterator[Batch]:
     return _batches(corpus, config, np.arange(len(corpus)))
+
+
+def predict(model: Any, batch: Batch) -> Any:
+    """TensorFlow takes the first calls of several models for needless retracing, and warns."""
+
+    def is_useful(record: logging.LogRecord) -> bool:
+        return "retracing" not in record.getMessage()
+
+    logger = logging.getLogger("tensorflow")
+    logger.addFilter(is_useful)
+    try:
+        return model.predict_on_batch(batch)
+    finally:
+        logger.removeFilter(is_useful)
 
 
 def _batches(corpus: Corpus, config: TrainingConfig, order: NDArray[np.int64]) -> Iterator[Batch]:

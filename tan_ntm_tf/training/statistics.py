@@ -10,7 +10,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from tan_ntm_tf.training.batches import Batch
+from tan_ntm_tf.training.batches import Batch, predict
 
 
 def recompute_batch_norm(model: keras.Model, batches: Iterable[Batch]) -> None:
@@ -26,7 +26,7 @@ def recompute_batch_norm(model: keras.Model, batches: Iterable[Batch]) -> None:
             norm.momentum = 0.0  # a pass then leaves its own batch's moments in the layer
         for batch in batches:
             sizes.append(len(batch["counts"]))
-            moments.append(probe.predict_on_batch(batch))
+            moments.append(predict(probe, batch))
     finally:
         for norm, momentum in zip(norms, momenta, strict=True):
             norm.momentum = momentum
