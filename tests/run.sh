@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is needed, then runs ruff, shellcheck, mypy and pytest. Arguments go to pytest.
 # Tests on real data skip unless TAN_NTM_DATA names a data folder (see docs/data.md).
+# Those of the report skip unless chromium is on the PATH.
 set -eu
 
 if [ -n "${TAN_NTM_DATA:-}" ]; then
