@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from tan_ntm_tf.report import page as report_page
 from tan_ntm_tf.report.breakdowns import Breakdowns, by_group, by_period
 from tan_ntm_tf.report.excerpts import EXCERPT, excerpt
-from tan_ntm_tf.report.topic_map import CELL_WIDTH, draw_map
+from tan_ntm_tf.report.topic_map import CELL_WIDTH, draw_map, related, similarities
 from tan_ntm_tf.tables.documents import find_documents
 from tan_ntm_tf.tables.table import Table
 from tests.helpers import csv_text, write
@@ -132,3 +132,9 @@ def test_the_period_follows_the_span_of_the_dates(days, unit, first):
     periods = by_period([date(2024, 1, 3) + timedelta(n % days) for n in range(2000)] + [None])
     assert (periods.title, periods.labels[0], periods.parts[-1]) == (unit, first, -1)
     assert periods.parts.max() == len(periods.labels) - 1
+
+
+def test_of_three_topics_the_two_that_share_words_are_related():
+    favoured = np.array([[1, 1, 1, 0, 0, 0, 0, 0], [0, 0, 1, 1, 1, 0, 0, 0], [0] * 5 + [1] * 3])
+    similar = similarities(np.exp(favoured))
+    assert [related(similar, topic) for topic in range(3)] == [[1], [0], []]

@@ -65,7 +65,7 @@ class CsvBenchmark:
         text = _member_text(path, split.member or "") if is_archive else read_text(path)
         classes = {str(label + 1): label for label in range(self.classes)}
         # Not a StringIO, which would copy Yelp at four bytes a character.
-        reader = csv.reader((line[0] for line in re.finditer(".*\n?", text)), strict=True)
+        reader = csv.reader((line[0] for line in re.finditer(".*\n|.+", text)), strict=True)
         rows = []
         try:
             for fields in filter(any, reader):

@@ -81,7 +81,7 @@ def _is_prose(title: str, header: str, delimiter: str) -> bool:
 def _single_column(text: str) -> list[list[Cell]]:
     """Quoted where a program wrote it, and with bare commas where a person did."""
     try:
-        return list(csv.reader(io.StringIO(text), delimiter="\x1f", strict=True))
+        return [[*row] for row in csv.reader(io.StringIO(text), delimiter="\x1f", strict=True)]
     except csv.Error:
         return [[line] for line in text.split("\n")]
 
