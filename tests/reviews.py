@@ -36,7 +36,7 @@ UNSEEN = [
     "The cou\u00adrier lost my ｐａｒｃｅｌ 😠 see https://example.org/pizza or pizza@example.org",
     "<b>room</b>&nbsp;™ didn't have a towel\nOrganization: pizza oven\nbed",
     "new",
-    "york pillow",
+    "york \x1b[1;32mpillow\x1b[0m",
     "",
     "nothing that is known 1234",
     "parcel delay " * 1500 + "pizza " * 500,

@@ -30,6 +30,7 @@ TOKEN = "|".join(
         r"[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9.-]+",
         r"</?[A-Za-z]{1,10}(?: [A-Za-z-]{1,20}=[^<>]{0,300}| ?/)?>",
         r"&#?[A-Za-z0-9]{1,8};",
+        r"\x1b\[[0-9;]{0,20}m",  # a terminal's colours
         r"\\(?:n|u[0-9a-f]{4})",  # escapes that an export left in the text
         rf"\n(?:{MAIL_HEADERS}): [^\n]{{0,200}}",
         r"[A-Za-z]{1,8}[nN]['’][tT]",  # or "won't" would leave "won"
