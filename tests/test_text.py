@@ -72,7 +72,7 @@ def test_a_frequent_pair_is_a_phrase_unless_punctuation_parts_it():
 
 def test_addresses_markup_and_mail_headers_give_no_words():
     lexicon = learn(["pizza, won, br", "pizza, won, br"], "none")
-    text = "www.pizza.org a@pizza.org <br /> won't\nOrganization: pizza\npizza"
+    text = "www.pizza.org a@pizza.org <br /> won't\nOrganization: pizza\n\x1b[32mpizza"
     assert words_of(lexicon, text) == ["pizza"]
 
 
