@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -77,7 +76,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self.verbose = verbose
 
     def fit(self, X: Documents, y: Any = None) -> Self:
-        _warn_of_unknown(self._fit(X))
+        _warn_of_unknown(self._fit(X), stacklevel=3)
         return self
 
     def fit_transform(self, X: Documents, y: Any = None) -> NDArray[np.float64]:
@@ -157,7 +156,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         }
 
     def to_pyldavis(self, X: Documents) -> dict[str, Any]:
-        """Arguments for `pyLDAvis.prepare`, which keep our numbering of the topics."""
+        """Arguments for `pyLDAvis.prepare`, whose page counts from 1: our topic 0 is its 1."""
         reading = self._model.read(as_texts(X))
         corpus = reading.corpus
         return {
@@ -166,8 +165,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             "doc_lengths": corpus.lengths,
             "vocab": list(self.vocabulary_),
             "term_frequency": np.bincount(corpus.tokens, minlength=len(corpus.vocabulary))[1:],
-            "sort_topics": False,
-            "start_index": 0,
+            "sort_topics": False,  # no `start_index`: with 0, its page shifts each word's topics
         }
 
     def save(self, path: PathLike) -> None:
@@ -202,10 +200,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
         return self._model.lexicon.encode(as_texts(documents))
 
     def _fit(self, documents: Documents) -> "Reading":
-        if isinstance(self.stop_words, str):
+        if isinstance(self.stop_words, str) or not isinstance(self.stop_words, Iterable | None):
             raise InputError("stop_words must be a list of words. `language` picks a ready list.")
         seed: Any = self.random_state
-        if not isinstance(seed, Integral):
+        if isinstance(seed, np.random.RandomState | None):
             seed = check_random_state(seed).randint(2**31 - 1)
         stop_words = () if self.stop_words is None else tuple(sorted(map(str, self.stop_words)))
         settings = Settings(
@@ -228,7 +226,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self.vocabulary_ = {word: column for column, word in enumerate(model.lexicon.words)}
 
 
-def _warn_of_unknown(reading: "Reading") -> "Reading":
+def _warn_of_unknown(reading: "Reading", stacklevel: int = 4) -> "Reading":
+    """The default level passes over the wrapper that scikit-learn puts around a transform."""
     if warning := reading.warning():
-        warnings.warn(f"{warning}. Such a document gets equal proportions.", stacklevel=3)
+        warnings.warn(f"{warning}. Such a document gets equal proportions.", stacklevel=stacklevel)
     return reading

@@ -42,7 +42,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         text = data.decode(codec, errors="strict" if encoding else "replace")
     except (LookupError, UnicodeError) as error:
         raise TanNtmError(
-            f"Cannot read {path} as {codec} ({error}). Name another encoding, or none."
+            f"Cannot read {path} as {codec} ({error}). Name another encoding, or leave it out."
         ) from error
     text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -179,6 +179,9 @@ def test_a_phrase_starts_from_the_mean_of_its_words_vectors(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "documents", "message"),
     [
+        ({"stop_words": 5}, TEXTS, "list of words"),
+        ({"vectors": np.eye(2)}, TEXTS, "path of a GloVe"),
+        ({"random_state": "x"}, TEXTS, "seed must be"),
         ({}, "one string", "list of documents"),
         ({}, pd.DataFrame({"a": ["x"], "b": ["y"]}), "2 columns"),
         ({}, [b"bytes"], "not bytes"),

@@ -22,14 +22,15 @@ def transform(
 ) -> None:
     """Write the input's rows with their topics added."""
     from tan_ntm_tf.cli import steps
-    from tan_ntm_tf.tables.write import require_writable
+    from tan_ntm_tf.tables.write import require_format, require_writable
 
     remembered = load_summary(model).text_columns
+    require_format(out)
     steps.require_distinct(out, source)
     documents = steps.read_documents(source, text_column, id_column, sheet, encoding, remembered)
     require_writable(out, documents.table)
     fitted = steps.load_model(model)
-    reading = fitted.read(documents.texts)
+    reading = fitted.read(documents.texts, verbose=True)
     steps.warn_of_unknown(reading)
     steps.write_labelled(out, documents, fitted, reading)
     steps.say(f"Wrote {out}")
@@ -60,7 +61,7 @@ def report(
     fitted = steps.load_model(model)
     from tan_ntm_tf.report.page import render
 
-    reading = fitted.read(documents.texts)
+    reading = fitted.read(documents.texts, verbose=True)
     steps.warn_of_unknown(reading)
     write_text(out, render(fitted, documents, reading, breakdowns))
     steps.say(f"Wrote {out}")

@@ -102,6 +102,11 @@ def _fit(documents: "Documents", settings: Settings, breakdowns: "Breakdowns", o
     from tan_ntm_tf.cli import steps
     from tan_ntm_tf.training.devices import start_keras
 
+    if (out / folder.MANIFEST).exists():
+        steps.say(
+            f"When it ends, this replaces the model, names, table and report in {out}. "
+            "To keep them, press Ctrl-C and give another --out."
+        )
     start_keras()
     from tan_ntm_tf.report.page import render
     from tan_ntm_tf.topics.fit import fit

@@ -16,9 +16,13 @@ XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767  # Excel's limits
 XLSX_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def require_writable(path: Path, table: Table) -> None:
+def require_format(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise TanNtmError(f"Cannot tell the format of {path}. End its name in .csv, .tsv or .xlsx.")
+
+
+def require_writable(path: Path, table: Table) -> None:
+    require_format(path)
     if path.suffix.lower() == ".xlsx":
         if len(table.rows) > XLSX_ROWS:
             raise TanNtmError(f"A sheet holds {XLSX_ROWS:,} rows at most. Write a .csv instead.")

@@ -68,7 +68,7 @@ def fit(
         )
 
     say("Reading the documents")
-    reading = read(network, everything)
+    reading = read(network, everything, verbose)
     order = np.argsort(-reading.shares, kind="stable")
     network.reorder_topics(order)
     reading = Reading(everything, reading.proportions[:, order])

@@ -9,6 +9,7 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
+from tqdm import tqdm
 
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.models import TanPlus
@@ -60,8 +61,8 @@ class Fitted:
     network: TanPlus
     summary: Summary
 
-    def read(self, texts: Sequence[str]) -> Reading:
-        return read(self.network, self.lexicon.encode(texts))
+    def read(self, texts: Sequence[str], verbose: bool = False) -> Reading:
+        return read(self.network, self.lexicon.encode(texts), verbose)
 
     def best_rows(self, reading: Reading, count: int) -> list[list[int]]:
         """Each topic's most typical documents, without repeats, the purest of them first.
@@ -98,10 +99,14 @@ class Fitted:
         return explanations
 
 
-def read(network: TanPlus, corpus: Corpus) -> Reading:
+def read(network: TanPlus, corpus: Corpus, verbose: bool = False) -> Reading:
+    """With `verbose`, a terminal gets a progress bar once this has taken five seconds."""
     latent = np.zeros((len(corpus), network.config.topics))
-    for rows, outputs in _predictions(network, corpus):
-        latent[rows] = outputs["latent"]
+    hidden = None if verbose else True
+    with tqdm(total=len(corpus), unit=" documents", delay=5, leave=False, disable=hidden) as bar:
+        for rows, outputs in _predictions(network, corpus):
+            latent[rows] = outputs["latent"]
+            bar.update(len(rows))
     return Reading(corpus, softmax(latent, axis=1))
 
 

@@ -29,6 +29,8 @@ class Settings:
         if self.epochs is not None:
             require_whole("The number of epochs", self.epochs, 1, 100_000)
         require_whole("The seed", self.seed, 0, 2**32 - 1)
+        if not isinstance(self.vectors, str | os.PathLike | None):
+            raise InputError("vectors must be the path of a GloVe or word2vec file.")
 
 
 def require_whole(name: str, value: Any, low: int, high: int) -> None:
