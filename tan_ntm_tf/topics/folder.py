@@ -130,5 +130,5 @@ def _digest(content: bytes) -> str:
 
 def _damaged(folder: Path, cause: str) -> TanNtmError:
     return TanNtmError(
-        f"The model in {folder} is damaged: {cause}. Restore a copy, or fit it again into a new folder."
+        f"The model in {folder} is damaged: {cause}. Restore a copy, or fit into a new folder."
     )
