@@ -32,7 +32,30 @@ METHOD_LABELS = {
     "only-lstm": "Only LSTM",
     "vanilla-attention": "Vanilla attention",
     "t-tan-no-glove": "T-TAN w/o GloVe",
+    "tan-plus": "tan-plus",
+    "tan-plus-no-reward": "no reward",
+    "tan-plus-no-neighbours": "no neighbours",
+    "tan-plus-random-start": "random start",
+    "tan-plus-k-factors": "K NMF factors",
+    "tan-plus-counts": "no tf-idf",
+    "tan-plus-full-kl": "KL weight 1",
+    "tan-plus-words": "no LSTM",
+    "tan-plus-transformer": "transformer",
 }
+
+# Our recipe, and what each of its variants changes.
+PLUS_CHANGES: dict[str, dict[str, object]] = {
+    "tan-plus": {},
+    "tan-plus-no-reward": {"reward_weight": 0.0},
+    "tan-plus-no-neighbours": {"neighbour_weight": 0.0},
+    "tan-plus-random-start": {"factors_per_topic": 0},
+    "tan-plus-k-factors": {"factors_per_topic": 1},
+    "tan-plus-counts": {"weigh_words": False},
+    "tan-plus-full-kl": {"kl_weight": 1.0},
+    "tan-plus-words": {"encoder": "words"},
+    "tan-plus-transformer": {"encoder": "transformer"},
+}
+PLUS_RIVALS = ("t-tan", "prodlda", "lda")
 
 # In the order of the paper's rows.
 TABLE_2 = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "w-tan", "t-tan")

@@ -3,13 +3,14 @@
 import fcntl
 import hashlib
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from reproduce.catalogue import METHOD_LABELS, dataset_label
+from reproduce.catalogue import METHOD_LABELS, PLUS_CHANGES, dataset_label
 from reproduce.inputs import USES_VECTORS, Inputs
 from reproduce.methods import Settings, make_learner
 from reproduce.profiles import settings_for
@@ -38,6 +39,8 @@ class Cell:
     @property
     def title(self) -> str:
         label = METHOD_LABELS[self.method] + (f" ({describe(self.trial)})" if self.trial else "")
+        if self.method.startswith("tan-plus-"):
+            label = f"tan-plus ({label})"
         return f"{label} on {dataset_label(self.dataset.name)}, seed {self.seed}"
 
     def identity(self) -> Record:
@@ -72,7 +75,8 @@ def plan_cell(
     dataset = inputs.dataset(dataset_name)
     changes = CHOSEN.get(method, {}) if trial is None else trial
     settings = settings_for(inputs.profile, method, dataset, changes)
-    vectors = inputs.vectors(dataset) if method in USES_VECTORS else None
+    has_vectors = method in USES_VECTORS or (method in PLUS_CHANGES and inputs.vectors_file)
+    vectors = inputs.vectors(dataset) if has_vectors else None
     # E follows the file, in the ablation without vectors too, so that they alone differ.
     if (vectors or inputs.vectors_file) and hasattr(settings.model, "embedding_width"):
         settings = settings.changed(embedding_width=inputs.vectors(dataset).width)
@@ -91,8 +95,11 @@ def run_cell(cell: Cell, path: Path) -> Record:
         checkpoint = work / f"{path.stem}-{fingerprint(identity)}.npz"
         discard_drafts(checkpoint)
         corpus, test = cell.dataset.train, cell.dataset.test
+        started = time.monotonic()
         learner = make_learner(cell.method, cell.settings, corpus, cell.vectors, cell.seed)
-        with Progress(cell.title, learner.epochs) as progress:
+        preparing = time.monotonic() - started
+        epochs = None if cell.method in PLUS_CHANGES else learner.epochs
+        with Progress(cell.title, epochs) as progress:
             history = train(learner, corpus, checkpoint, progress)
             scores = evaluate(learner.topic_word_weights(), learner.features, corpus, test)
         record = {
@@ -102,7 +109,7 @@ def run_cell(cell: Cell, path: Path) -> Record:
                 "loss": [float(f"{loss:.5g}") for loss in history.loss],
                 "npmi": [round(npmi, 4) for npmi in history.npmi],
             },
-            "seconds": round(history.seconds, 1),
+            "seconds": round(preparing + history.seconds, 1),
             **provenance(),
         }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from reproduce.catalogue import BENCHMARKS
+from reproduce.catalogue import BENCHMARKS, PLUS_CHANGES
 from tan_ntm_tf.corpus import Dataset, demo
 from tan_ntm_tf.corpus.benchmarks import load_benchmark, missing_downloads
 from tan_ntm_tf.corpus.downloads import Download, UnavailableError
@@ -37,7 +37,9 @@ class Inputs:
         """What running these would download."""
         benchmarks = [name for name in datasets if name in BENCHMARKS]
         needed = [item for name in benchmarks for item in missing_downloads(name, self.data_folder)]
-        wants_glove = benchmarks and not self.vectors_file and USES_VECTORS.intersection(methods)
+        # tan-plus does not train on GloVe, but is scored by it.
+        users = {*USES_VECTORS, *PLUS_CHANGES}.intersection(methods)
+        wants_glove = benchmarks and not self.vectors_file and users
         if wants_glove and not find_glove(self.data_folder, VECTOR_WIDTH[self.profile]):
             needed.append(GLOVE)
         return list(dict.fromkeys(needed))

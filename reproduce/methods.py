@@ -6,11 +6,13 @@ from typing import Any, Self
 import keras
 
 from baselines import gnb_ntm, lda, nb_ntm, ntm_r, nvlda, prodlda, w_lda
-from reproduce.catalogue import whole
-from tan_ntm_tf.config import Attention, TanNtmConfig, TrainingConfig
+from reproduce.catalogue import PLUS_CHANGES, whole
+from tan_ntm_tf.config import Attention, TanNtmConfig, TanPlusConfig, TrainingConfig
 from tan_ntm_tf.corpus import Corpus, Dataset
-from tan_ntm_tf.corpus.vectors import WordVectors
+from tan_ntm_tf.corpus.vectors import WordVectors, learn_vectors
 from tan_ntm_tf.models import NeuralTopicModel, TanNtm
+from tan_ntm_tf.recipe.learner import PlusLearner
+from tan_ntm_tf.topics.plan import schedule
 from tan_ntm_tf.training.learner import Learner
 from tan_ntm_tf.training.neural import NeuralLearner
 
@@ -51,6 +53,9 @@ def authors_settings(method: str, dataset: Dataset) -> Settings:
             decay=0.96 if attention == "top" else 1.0,
         )
         return Settings(TanNtmConfig(attention=attention), training)
+    if method in PLUS_CHANGES:  # exactly what `tan-ntm fit` uses, with 50 topics
+        settings = Settings(TanPlusConfig(), schedule(len(dataset.train), None))
+        return settings.changed(**PLUS_CHANGES[method])
     if method == "lda":
         return Settings(lda.LdaConfig(), lda.Sweeps())
     model_class, training = BASELINES[method]
@@ -69,6 +74,9 @@ def make_learner(
     if method == "lda":
         return lda.GibbsLda(corpus, settings.model, settings.training, seed)
     keras.utils.clear_session()
+    if method in PLUS_CHANGES:
+        vectors = vectors or learn_vectors(corpus, settings.model.embedding_width)
+        return PlusLearner(corpus, vectors, settings.model, settings.training, seed)
     keras.utils.set_random_seed(seed)
     model = make_model(method, settings, corpus, vectors)
     return NeuralLearner(model, corpus, settings.training, seed)

@@ -20,16 +20,22 @@ class Script:
     demo_dataset: str = "news"
 
 
-PAPER_SCRIPTS = {
+TABLE_SCRIPTS = {
     "table2": Script("Table 2: topic coherence of eight methods.", catalogue.TABLE_2),
     "table1": Script("Table 1: the sizes of the corpora."),
     "table3": Script("Table 3: classification.", catalogue.TABLE_3, demo_dataset="planted"),
     "table4": Script("Table 4: the ablations.", catalogue.TABLE_4),
     "figure2": Script("Figure 2: matching topics.", ("prodlda", "t-tan"), ("agnews",)),
     "runtime": Script("Section 5.3.2: the time of a forward pass.", catalogue.TIMED),
+    "plus": Script(
+        "Our recipe, tan-plus, and its ablations. No table of the paper's.",
+        (*catalogue.PLUS_CHANGES, *catalogue.PLUS_RIVALS),
+        ("20ng",),
+        demo_dataset="planted",
+    ),
 }
 SCRIPTS = {
-    **PAPER_SCRIPTS,
+    **TABLE_SCRIPTS,
     "all": Script("Every table and figure.", tuple(METHOD_LABELS)),
     "search": Script("The trials listed in reproduce/trials.py.", tuple(TRIALS), ("20ng",)),
 }
@@ -52,7 +58,7 @@ class Options:
     @property
     def parts(self) -> list[str]:
         """The scripts that this command stands for."""
-        return list(PAPER_SCRIPTS) if self.script == "all" else [self.script]
+        return list(TABLE_SCRIPTS) if self.script == "all" else [self.script]
 
     def methods_of(self, script: str) -> list[str]:
         """In the order in which to run them."""

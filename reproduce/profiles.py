@@ -2,6 +2,7 @@
 
 import math
 
+from reproduce.catalogue import PLUS_CHANGES
 from reproduce.methods import ATTENTION, Settings, authors_settings
 from reproduce.trials import Changes
 from tan_ntm_tf.corpus import Corpus, Dataset
@@ -20,7 +21,7 @@ def settings_for(profile: str, method: str, dataset: Dataset, changes: Changes) 
     settings = authors_settings(method, dataset)
     if profile == "demo":
         return _for_demo(settings.changed(**changes), method, dataset)
-    if profile == "paper":
+    if profile == "paper" or method in PLUS_CHANGES:
         return settings.changed(**changes)
     settings = settings.changed(**{**(CPU_SIZES if method in ATTENTION else {}), **changes})
     limit = max(1, _epoch_limit(settings, method, dataset.train))
@@ -39,6 +40,8 @@ def _for_demo(settings: Settings, method: str, dataset: Dataset) -> Settings:
     settings = settings.changed(topics=5 if dataset.name == "planted" else 10)
     if method == "lda":
         return settings.changed(epochs=25)
+    if method in PLUS_CHANGES:
+        return settings.changed(epochs=4 * settings.training.round_epochs)
     if method in ATTENTION:
         settings = settings.changed(**DEMO_SIZES)
     if settings.training.optimizer == "adam":

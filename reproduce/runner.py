@@ -8,14 +8,15 @@ from dataclasses import replace
 from reproduce import briefing
 from reproduce.briefing import say
 from reproduce.catalogue import METHOD_LABELS
-from reproduce.cells import describe_data, plan_cell, run_cell
+from reproduce.cells import Cell, describe_data, plan_cell, run_cell
 from reproduce.comparison import compare
 from reproduce.inputs import Inputs
 from reproduce.options import Options
-from reproduce.records import Record
+from reproduce.records import Record, write_record
 from reproduce.render.output import show
 from reproduce.render.results import our_records
 from reproduce.runtime import time_forward_passes
+from reproduce.similarity import mean_cosine
 from reproduce.trials import TRIALS
 from tan_ntm_tf.corpus.downloads import Download, UnavailableError, default_data_folder
 from tan_ntm_tf.errors import TanNtmError, complain
@@ -104,10 +105,19 @@ class Runner:
                     cell = plan_cell(self.inputs, dataset, method, seed, trial)
                     record = run_cell(cell, cell.path(self.options.out))
                     records.append(record)
+                    if "plus" in self.options.parts:
+                        self._add_glove_similarity(cell, record)
                     is_compared = trial is None and self.profile != "demo"
                     verdict = f", {compare(record, ours)}" if is_compared else ""
                     say(f"{cell.title}: NPMI {record['npmi']:.3f}{verdict}")
         return records
+
+    def _add_glove_similarity(self, cell: Cell, record: Record) -> None:
+        """Apart from the other scores, so that Table 2's baselines need no download of GloVe."""
+        if self.profile != "demo" and not self.options.vectors and "glove_similarity" not in record:
+            glove, vocabulary = self.inputs.vectors(cell.dataset), cell.dataset.train.vocabulary
+            record["glove_similarity"] = mean_cosine(record["topics"], vocabulary, glove)
+            write_record(cell.path(self.options.out), record)
 
     def _sizes(self) -> list[Record]:
         sizes = []

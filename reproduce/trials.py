@@ -27,10 +27,20 @@ OPEN_POINTS: list[Changes] = [
     {**CUT, "batch_norm_scale": True},
 ]
 
+# The released script has one prior, and TAN-NTM's authors got theirs privately.
+GAMMA_PRIORS: list[Changes] = [
+    {},
+    {"prior_shape": 0.5},
+    {"prior_shape": 0.1},
+    {"prior_rate": 0.1},
+    {"prior_shape": 0.1, "prior_rate": 2.0},
+]
+
 TRIALS: dict[str, list[Changes]] = {
     "t-tan": [{**point, **SCREENING} for point in OPEN_POINTS],
     "prodlda": [{}],
     "w-lda": [{}],
+    "nb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS],
 }
 
 # What the tables use in place of the starting settings.

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 
 Attention = Literal["top", "weighted", "vanilla", "none"]
 BatchNorm = Literal["outputs", "inputs", "both", "none"]
+Encoder = Literal["lstm", "transformer", "words"]
 
 
 @dataclass(frozen=True)
@@ -65,15 +66,24 @@ class TanPlusConfig(TanNtmConfig):
     hidden_width: int = 64
     attention_width: int = 32
 
+    encoder: Encoder = "lstm"
     kl_weight: float = 0.3
+    weigh_words: bool = True  # False: a bag holds plain frequencies, not tf-idf
     bag_weight: float = 88.0  # what a document's word weights add up to
     vector_length: float = 3.0  # of a topic's embedding, and of a word's at the start
     word_preference: float = 0.5  # how strongly a topic attends to its own words
     frequency_weight: float = 0.25  # how far common words rise in a topic's ranking
 
+    neighbours: int = 10
+    neighbour_weight: float = 0.8  # their share of the bag that a document must reconstruct
+    factors_per_topic: int = 2  # how many NMF factors the start chooses from; 0: a random start
+    reward_weight: float = 0.25
+    sharing_penalty: float = 0.07  # in NPMI, for a word that fits another topic better
+
     def __post_init__(self) -> None:
         super().__post_init__()
         _require_choice(self, "attention", Literal["weighted"])
+        _require_choice(self, "encoder", Encoder)
         _require_choice(self, "batch_norm", Literal["outputs"])
 
 

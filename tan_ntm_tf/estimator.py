@@ -13,11 +13,12 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_random_state
 
 from tan_ntm_tf import metrics
+from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.topics import folder
 from tan_ntm_tf.topics.explanation import Explanation
-from tan_ntm_tf.topics.settings import Settings, as_texts, require_whole
+from tan_ntm_tf.topics.settings import Preset, Settings, as_texts, require_whole
 from tan_ntm_tf.topics.summary import Topic
 
 if TYPE_CHECKING:  # TensorFlow is imported by the first `fit` or `load`
@@ -44,6 +45,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         stop_words: more words and phrases to ignore.
         vectors: a GloVe or word2vec file. None learns starting vectors from the documents.
         epochs: None trains until the loss settles.
+        preset: "tan-plus", our recipe; or "paper", the paper's T-TAN, which is far slower.
+        encoder: what reads a document for "tan-plus": "lstm", "transformer" or "words".
         random_state: the same seed gives the same topics on the same machine.
         checkpoint_dir: a folder in which an interrupted `fit` finds its last epoch.
         verbose: whether to show progress on standard error.
@@ -62,6 +65,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         stop_words: Iterable[str] | None = None,
         vectors: PathLike | None = None,
         epochs: int | None = None,
+        preset: Preset = "tan-plus",
+        encoder: Encoder = "lstm",
         random_state: int | np.random.RandomState | None = 0,
         checkpoint_dir: PathLike | None = None,
         verbose: bool = False,
@@ -71,6 +76,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self.stop_words = stop_words
         self.vectors = vectors
         self.epochs = epochs
+        self.preset = preset
+        self.encoder = encoder
         self.random_state = random_state
         self.checkpoint_dir = checkpoint_dir
         self.verbose = verbose
@@ -181,6 +188,8 @@ class TopicModel(TransformerMixin, BaseEstimator):
             language=summary.language,
             stop_words=summary.stop_words or None,
             epochs=None if summary.converged else summary.epochs,
+            preset=summary.preset,
+            encoder=summary.encoder,
             random_state=summary.seed,
         )
         loaded._adopt(model)
@@ -207,7 +216,14 @@ class TopicModel(TransformerMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**31 - 1)
         stop_words = () if self.stop_words is None else tuple(sorted(map(str, self.stop_words)))
         settings = Settings(
-            self.n_topics, str(self.language), stop_words, self.vectors, self.epochs, seed
+            self.n_topics,
+            str(self.language),
+            stop_words,
+            self.vectors,
+            self.epochs,
+            seed,
+            self.preset,
+            self.encoder,
         )
         texts = as_texts(documents)
         checkpoints = Path(self.checkpoint_dir).expanduser() if self.checkpoint_dir else None

@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 
 from tan_ntm_tf import TopicModel
 from tan_ntm_tf.corpus.demo import news_texts
-from tan_ntm_tf.topics.start import starting_vectors
+from tan_ntm_tf.topics.presets import starting_vectors
 from tan_ntm_tf.training.progress import Progress
 from tests.helpers import ROOT, corpus_of, write
 from tests.reviews import PHRASES, THEMES, reviews, topic_of

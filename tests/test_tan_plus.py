@@ -1,11 +1,13 @@
 """The model behind `TopicModel`, and its schedule."""
 
+import keras
 import numpy as np
 import pytest
 from scipy.special import softmax
 
 from tan_ntm_tf.config import ConvergingConfig, TanPlusConfig
 from tan_ntm_tf.models import TanPlus
+from tan_ntm_tf.topics.fit import reorder_topics
 from tan_ntm_tf.topics.plan import schedule
 from tan_ntm_tf.training.batches import shuffled_batches
 from tan_ntm_tf.training.converging import ConvergingLearner
@@ -33,7 +35,7 @@ def test_attention_and_loss_follow_their_equations(model):
     states = np.asarray(model.encoder(batch["token_ids"]))[0]
 
     kernel = kernel - kernel.mean(0)
-    affinities = (kernel - kernel.mean(1, keepdims=True)) / kernel.std(1, keepdims=True)
+    affinities = kernel / np.sqrt(kernel.var(0) + kernel.var() / 3)
     topics = softmax(affinities, axis=1) @ embeddings
     topics *= 3 / np.linalg.norm(topics, axis=1, keepdims=True)
     joined = np.array([[[*topic, *state] for state in states] for topic in topics])
@@ -49,11 +51,36 @@ def test_attention_and_loss_follow_their_equations(model):
     loss = 0.3 * divergence - 88 * bag @ np.asarray(outputs["word_log_probabilities"][0])
     np.testing.assert_allclose(model.document_losses(batch, outputs), loss, rtol=1e-5)
 
+    alone = {**batch, "neighbour_bag": 0 * batch["counts"]}
+    np.testing.assert_allclose(model.document_losses(alone, outputs), loss, rtol=1e-5)
+    theirs = np.eye(len(bag), dtype=np.float32)[[2]]
+    model.reward = lambda weights: weights[1, 2]
+    loss = 0.3 * divergence - 0.25 * (affinities[1, 2] - 0.25 * model.idf.numpy()[2])
+    loss -= 88 * (0.2 * bag + 0.8 * theirs[0]) @ np.asarray(outputs["word_log_probabilities"][0])
+    losses = model.document_losses({**batch, "neighbour_bag": theirs}, outputs)
+    np.testing.assert_allclose(losses, loss, rtol=1e-5)
+
+
+@pytest.mark.parametrize(("encoder", "reads_order"), [("transformer", True), ("words", False)])
+def test_other_encoders_ignore_padding_and_survive_saving(encoder, reads_order, tmp_path):
+    model = TanPlus(len(WORDS) + 1, TanPlusConfig(topics=3, encoder=encoder))
+    assert not [weight for weight in model.weights if "lstm" in weight.path]
+    corpus = corpus_of([7, 0, 60])
+    tight, padded = (as_numpy(model(corpus.as_batch(width))) for width in (60, 130))
+    np.testing.assert_allclose(tight["context"], padded["context"], atol=1e-6)
+    assert not padded["context"][1].any()
+
+    first, second = np.asarray(model.encoder(np.array([[1, 2], [1, 3]])))[:, 0]
+    assert (not np.allclose(first, second)) == reads_order
+    model.save(tmp_path / "model.keras")
+    loaded = keras.saving.load_model(tmp_path / "model.keras")
+    np.testing.assert_allclose(loaded(corpus.as_batch(60))["latent"], tight["latent"], atol=1e-6)
+
 
 def test_reordering_renumbers_the_topics_and_changes_nothing_else(model):
     batch, order = batch_of([4, 0, 2]), np.array([2, 0, 1])
     before, words = as_numpy(model(batch)), np.asarray(model.topic_word_weights)
-    model.reorder_topics(order)
+    reorder_topics(model, order)
     after = as_numpy(model(batch))
     np.testing.assert_allclose(model.topic_word_weights, words[order], atol=1e-5)
     for name in ("proportions", "alignment", "log_variance"):

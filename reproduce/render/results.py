@@ -73,7 +73,9 @@ def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False)
 
 def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     models = [record["config"]["model"] for record in records]
-    sizes = next((model for model in models if "attention_width" in model), None)
+    sizes = next(
+        (model for model in models if "attention_width" in model and "encoder" not in model), None
+    )
     names = sorted({name for record in records if (name := vectors_name(record))})
     vectors = " and ".join(names)
     if profile == "demo":
@@ -84,7 +86,8 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
         )
         return f"the demo, with tiny models and {models[0]['topics']} topics.{no_glove}"
 
-    details = ["capped training"] if profile == "cpu" else []
+    is_capped = profile == "cpu" and any("encoder" not in model for model in models)  # not tan-plus
+    details = ["capped training"] * is_capped
     if sizes and profile == "cpu":
         widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
         details.append(f"a smaller TAN-NTM ({widths})")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from reproduce import catalogue
 from reproduce.catalogue import BENCHMARKS, DATASET_LABELS, METHOD_LABELS, published
 from reproduce.records import Record, describe_hardware, score
+from reproduce.render.plus import plus
 from reproduce.render.results import Results, is_subset, runs_of, setting, setting_notes
 from reproduce.render.table import Estimate, Row, Table
 
@@ -77,7 +78,7 @@ def runtime(results: Results) -> list[Table]:
 
 
 TABLES: dict[str, Callable[[Results], list[Table]]] = {
-    draw.__name__: draw for draw in (table1, table2, table3, table4, runtime)
+    draw.__name__: draw for draw in (table1, table2, table3, table4, runtime, plus)
 }
 
 

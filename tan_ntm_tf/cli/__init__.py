@@ -11,6 +11,7 @@ from tan_ntm_tf.cli.apply import export, report, transform
 from tan_ntm_tf.cli.coherence import coherence
 from tan_ntm_tf.cli.fit import demo, fit
 from tan_ntm_tf.cli.show import explain, topics
+from tan_ntm_tf.cli.sweep import sweep
 from tan_ntm_tf.errors import TanNtmError, complain, leave_at_once
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, fit, topics, transform, explain, report, export, coherence):
+for command in (demo, fit, sweep, topics, transform, explain, report, export, coherence):
     app.command()(command)
 
 

@@ -1,6 +1,5 @@
 """`tan-ntm fit` and `tan-ntm demo`."""
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +9,8 @@ from typer import Exit, Option
 
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.show import print_topics
-from tan_ntm_tf.errors import TanNtmError, printable
-from tan_ntm_tf.files import read_lines, write_text
+from tan_ntm_tf.errors import printable
+from tan_ntm_tf.files import write_text
 from tan_ntm_tf.topics import folder
 from tan_ntm_tf.topics.settings import Settings
 
@@ -26,6 +25,7 @@ def demo(
     out: Annotated[Path, Option(metavar="MODEL", help="The folder to write.")] = Path(
         "demo-topics"
     ),
+    preset: options.Preset = "tan-plus",
 ) -> None:
     """Find the topics of 300 news stories, and write a report."""
     from tan_ntm_tf.corpus.demo import news_texts
@@ -36,7 +36,7 @@ def demo(
     folder.require_replaceable(out)
     source = Path("Australian news (Lee, Pincombe and Welsh 2005)")
     table = Table(source, ["text"], [[text] for text in news_texts()])
-    _fit(find_documents(table), Settings(n_topics=10), Breakdowns(), out)
+    _fit(find_documents(table), Settings(n_topics=10, preset=preset), Breakdowns(), out)
 
 
 def fit(
@@ -51,18 +51,13 @@ def fit(
     topics: Annotated[
         int | None, Option(metavar="N", help="How many. Default: follows the number of documents.")
     ] = None,
-    language: Annotated[
-        str, Option(metavar="CODE", help="For stop words and lemmas: en, de, fr, es, … or none.")
-    ] = "auto",
-    stop_words: Annotated[
-        str | None,
-        Option(metavar="WORDS", help="More words to ignore: a,b,c or a file with one a line."),
-    ] = None,
-    vectors: Annotated[
-        Path | None, Option(metavar="FILE", help="GloVe or word2vec. Default: learned from INPUT.")
-    ] = None,
-    epochs: Annotated[int | None, Option(metavar="N", help="Default: until converged.")] = None,
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same topics.")] = 0,
+    language: options.Language = "auto",
+    stop_words: options.StopWords = None,
+    vectors: options.Vectors = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
+    preset: options.Preset = "tan-plus",
+    encoder: options.Encoder = "lstm",
     group_by: options.GroupBy = None,
     date_column: options.DateColumn = None,
     date_format: options.DateFormat = None,
@@ -74,8 +69,9 @@ def fit(
     from tan_ntm_tf.cli import steps
     from tan_ntm_tf.report.breakdowns import Breakdowns
 
-    settings = Settings(topics, language, _stop_words(stop_words), vectors, epochs, seed)
-    out = out or Path(f"{Path(source.resolve().name.removesuffix('.gz')).stem}-topics")
+    unwanted = steps.read_stop_words(stop_words)
+    settings = Settings(topics, language, unwanted, vectors, epochs, seed, preset, encoder)
+    out = out or Path(f"{steps.stem(source)}-topics")
     folder.require_replaceable(out)
     steps.require_distinct(out / LABELLED, source)
     documents = steps.read_documents(source, text_column, id_column, sheet, encoding)
@@ -85,17 +81,6 @@ def fit(
         Breakdowns.read(documents.table, group_by, date_column, date_format),
         out,
     )
-
-
-def _stop_words(given: str | None) -> tuple[str, ...]:
-    if not given:
-        return ()
-    is_file = os.path.isfile(given)  # noqa: PTH113 (unlike Path, it takes a list of any length)
-    if not is_file and ("/" in given or given.lower().endswith((".txt", ".csv"))):
-        raise TanNtmError(f"There is no file {given}. Check the path, or give words as a,b,c.")
-    lines = read_lines(Path(given)) if is_file else [given]
-    words = (word.strip(' \t"') for line in lines for word in line.replace(";", ",").split(","))
-    return tuple(sorted({word for word in words if word and not word.startswith("#")}))
 
 
 def _fit(documents: "Documents", settings: Settings, breakdowns: "Breakdowns", out: Path) -> None:

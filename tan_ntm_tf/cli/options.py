@@ -5,6 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tan_ntm_tf import config
+from tan_ntm_tf.topics import settings
+
 Model = Annotated[Path, Argument(help="The folder that `fit` wrote.", metavar="MODEL")]
 Input = Annotated[
     Path,
@@ -27,6 +30,24 @@ Sheet = Annotated[
     str | None, Option(metavar="NAME", help="A workbook's sheet. Default: the longest.")
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Such as cp1252. Default: detected.")]
+Language = Annotated[
+    str, Option(metavar="CODE", help="For stop words and lemmas: en, de, fr, es, … or none.")
+]
+StopWords = Annotated[
+    str | None,
+    Option(metavar="WORDS", help="More words to ignore: a,b,c or a file with one a line."),
+]
+Vectors = Annotated[
+    Path | None, Option(metavar="FILE", help="GloVe or word2vec. Default: learned from INPUT.")
+]
+Epochs = Annotated[int | None, Option(metavar="N", help="Default: until converged.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same topics.")]
+Preset = Annotated[
+    settings.Preset, Option(help="Our recipe, or the paper's T-TAN, which is far slower.")
+]
+Encoder = Annotated[
+    config.Encoder, Option(help="What reads a document. words ignores their order.")
+]
 GroupBy = Annotated[
     str | None, Option(metavar="NAME", help="Show topics by this column's values in the report.")
 ]

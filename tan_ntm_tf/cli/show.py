@@ -28,6 +28,7 @@ def topics(
         summary = summary.renamed(dict(map(_number_and_name, rename)))
         folder.save_summary(summary, model)
         print("Renamed. Run `report` or `transform` again to use the new names.", file=sys.stderr)
+    print(f"Preset: {summary.preset_note}", file=sys.stderr)
     if as_json:
         print(json.dumps([asdict(topic) for topic in summary.topics], indent=1))
     else:

@@ -1,11 +1,13 @@
 """The steps that commands are made of: reading the input and the model, and writing results."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tan_ntm_tf.errors import TanNtmError, printable, warn
+from tan_ntm_tf.files import read_lines
 from tan_ntm_tf.tables.documents import Documents, find_documents
 from tan_ntm_tf.tables.read import read_table
 from tan_ntm_tf.tables.table import Cell, listed
@@ -41,9 +43,15 @@ def read_documents(
 
 
 def load_model(path: Path) -> "Fitted":
-    folder.load_summary(path)  # a wrong folder is refused before TensorFlow is loaded
+    # First, so that a wrong folder is refused before TensorFlow is loaded.
+    say(f"Preset: {folder.load_summary(path).preset_note}")
     start_keras()
     return folder.load(path)
+
+
+def stem(source: Path) -> str:
+    """What the default names of outputs start with."""
+    return Path(source.resolve().name.removesuffix(".gz")).stem
 
 
 def require_distinct(out: Path, source: Path) -> None:
@@ -67,3 +75,14 @@ def write_labelled(path: Path, documents: Documents, model: "Fitted", reading: "
             )
 
     write_table(path, documents.table, columns, cells())
+
+
+def read_stop_words(given: str | None) -> tuple[str, ...]:
+    if not given:
+        return ()
+    is_file = os.path.isfile(given)  # noqa: PTH113 (unlike Path, it takes a list of any length)
+    if not is_file and ("/" in given or given.lower().endswith((".txt", ".csv"))):
+        raise TanNtmError(f"There is no file {given}. Check the path, or give words as a,b,c.")
+    lines = read_lines(Path(given)) if is_file else [given]
+    words = (word.strip(' \t"') for line in lines for word in line.replace(";", ",").split(","))
+    return tuple(sorted({word for word in words if word and not word.startswith("#")}))

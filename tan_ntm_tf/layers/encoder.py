@@ -8,26 +8,17 @@ from keras import ops
 from tan_ntm_tf.layers.common import Shape, Tensor, cpu_kernels_apply
 
 
-@keras.saving.register_keras_serializable("tan_ntm_tf")
-class LstmEncoder(keras.Layer):
-    """Maps right-padded ids (B, L) to states (B, L, H), which are zero at padding (id 0).
-
-    With `fast`, a CPU runs the same LSTM weights through a kernel that skips padding. A GPU always
-    takes the stock layer, which Keras hands to cuDNN.
-    """
+class EmbeddingEncoder(keras.Layer):
+    """What every encoder starts with: the matrix E, which the topics' embeddings use too."""
 
     def __init__(
         self,
         vocabulary_size: int,
         embedding_width: int,
-        hidden_width: int,
         embedding_range: float = 0.05,
-        fast: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.fast = fast
-        self.supports_jit = False  # XLA compiles neither cuDNN's LSTM nor ragged batches
         self.embedding = keras.layers.Embedding(
             vocabulary_size,
             embedding_width,
@@ -35,12 +26,6 @@ class LstmEncoder(keras.Layer):
                 -embedding_range, embedding_range
             ),
         )
-        self.lstm = keras.layers.LSTM(hidden_width, return_sequences=True)
-        self.lstm.supports_masking = True  # it does, but Keras 3.16 warns that it does not
-
-    def build(self, token_ids_shape: Shape) -> None:
-        self.embedding.build(token_ids_shape)
-        self.lstm.build((None, None, self.embedding.output_dim))
 
     @property
     def word_embeddings(self) -> Tensor:
@@ -56,6 +41,34 @@ class LstmEncoder(keras.Layer):
             )
         vectors = ops.cast(word_vectors, "float32")
         self.word_embeddings.assign(ops.where(ops.isnan(vectors), self.word_embeddings, vectors))
+
+
+@keras.saving.register_keras_serializable("tan_ntm_tf")
+class LstmEncoder(EmbeddingEncoder):
+    """Maps right-padded ids (B, L) to states (B, L, H), which are zero at padding (id 0).
+
+    With `fast`, a CPU runs the same LSTM weights through a kernel that skips padding. A GPU always
+    takes the stock layer, which Keras hands to cuDNN.
+    """
+
+    def __init__(
+        self,
+        vocabulary_size: int,
+        embedding_width: int,
+        hidden_width: int,
+        embedding_range: float = 0.05,
+        fast: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocabulary_size, embedding_width, embedding_range, **kwargs)
+        self.fast = fast
+        self.supports_jit = False  # XLA compiles neither cuDNN's LSTM nor ragged batches
+        self.lstm = keras.layers.LSTM(hidden_width, return_sequences=True)
+        self.lstm.supports_masking = True  # it does, but Keras 3.16 warns that it does not
+
+    def build(self, token_ids_shape: Shape) -> None:
+        self.embedding.build(token_ids_shape)
+        self.lstm.build((None, None, self.embedding.output_dim))
 
     def call(self, token_ids: Tensor) -> Tensor:
         if self.fast and cpu_kernels_apply():

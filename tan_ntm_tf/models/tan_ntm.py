@@ -63,9 +63,7 @@ class TanNtm(NeuralTopicModel):
         config = self.config
         embedding_width, hidden_width = config.embedding_width, config.hidden_width
 
-        self.encoder = LstmEncoder(
-            vocabulary_size, embedding_width, hidden_width, config.embedding_range, fast
-        )
+        self.encoder = self._make_encoder()
         self.encoder.build((None, None))
         if word_vectors is not None:
             self.encoder.start_from(word_vectors)
@@ -164,6 +162,11 @@ class TanNtm(NeuralTopicModel):
             return ops.cast(inputs["counts"], "float32")
         counts = ops.bincount(inputs["token_ids"], minlength=self.vocabulary_size)
         return ops.pad(ops.cast(counts, "float32")[:, 1:], [[0, 0], [1, 0]])
+
+    def _make_encoder(self) -> keras.Layer:
+        config = self.config
+        sizes = self.vocabulary_size, config.embedding_width, config.hidden_width
+        return LstmEncoder(*sizes, config.embedding_range, self.fast)
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "fast": self.fast}

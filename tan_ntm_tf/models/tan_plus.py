@@ -3,6 +3,7 @@
 The shapes are those of `tan_ntm.py`. docs/method.md gives the reason for each change.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -10,15 +11,19 @@ from keras import ops
 
 from tan_ntm_tf.config import TanPlusConfig
 from tan_ntm_tf.layers.common import Tensor
+from tan_ntm_tf.layers.other_encoders import TransformerEncoder, WordEncoder
 from tan_ntm_tf.models.base import reconstruction_loss
 from tan_ntm_tf.models.tan_ntm import TanNtm
+
+OTHER_ENCODERS = {"transformer": TransformerEncoder, "words": WordEncoder}
 
 
 @keras.saving.register_keras_serializable("tan_ntm_tf")
 class TanPlus(TanNtm):
     """Takes what `TanNtm` takes. It also returns `alignment`, each topic's attention, (B, K, L).
 
-    Assign `idf`, (V,), before training.
+    `recipe.learner.PlusLearner` trains it. That sets `idf` and `reward`, and adds the input
+    `neighbour_bag`, (B, V).
     """
 
     config_class = TanPlusConfig
@@ -27,6 +32,7 @@ class TanPlus(TanNtm):
     def __init__(self, vocabulary_size: int, *args: Any, **kwargs: Any) -> None:
         super().__init__(vocabulary_size, *args, **kwargs)
         self.idf = self.add_weight((vocabulary_size,), "ones", trainable=False, name="idf")
+        self.reward: Callable[[Tensor], Tensor] | None = None
 
     @property
     def topic_word_weights(self) -> Tensor:
@@ -43,7 +49,7 @@ class TanPlus(TanNtm):
         topic_weights = ops.softmax(ops.einsum("ke,be->bk", topic_embeddings, document_embedding))
 
         # Left to itself, the paper's attention is almost the same for every topic. So a topic
-        # starts from a preference for its own words, which the LSTM then adjusts in context.
+        # starts from a preference for its own words, which the encoder then adjusts in context.
         alignment, _ = self.attention(states, ops.not_equal(token_ids, 0), topic_embeddings)
         affinities = ops.take(ops.stop_gradient(self._affinities()), token_ids, axis=1)  # (K, B, L)
         alignment *= ops.exp(self.config.word_preference * ops.swapaxes(affinities, 0, 1))
@@ -69,25 +75,35 @@ class TanPlus(TanNtm):
         return self.config.vector_length * ops.normalize(averages)
 
     def document_losses(self, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> Tensor:
-        divergence = self.latent.kl_divergence(outputs["latent"], outputs["log_variance"])
-        misfit = reconstruction_loss(self._bag_of_words(inputs), outputs["word_log_probabilities"])
-        return self.config.kl_weight * divergence + misfit
+        config, target = self.config, self._bag_of_words(inputs)
+        if "neighbour_bag" in inputs:  # it sums to 1, or to 0 for a document like no other
+            borrowed = config.neighbour_weight * inputs["neighbour_bag"]
+            own_share = 1 - ops.sum(borrowed, axis=-1, keepdims=True)
+            target = own_share * target + config.bag_weight * borrowed
 
-    def reorder_topics(self, order: Tensor) -> None:
-        """Topic `order[k]` becomes topic k."""
-        for weight in self.latent.weights:
-            weight.assign(ops.take(weight, order, axis=-1))
-        self.decoder.kernel.assign(ops.take(self.decoder.kernel, order, axis=0))
+        divergence = self.latent.kl_divergence(outputs["latent"], outputs["log_variance"])
+        misfit = reconstruction_loss(target, outputs["word_log_probabilities"])
+        reward = self.reward(self.topic_word_weights) if self.reward else 0.0
+        return config.kl_weight * divergence + misfit - config.reward_weight * reward
+
+    def _make_encoder(self) -> keras.Layer:
+        config = self.config
+        if config.encoder not in OTHER_ENCODERS:
+            return super()._make_encoder()
+        sizes = self.vocabulary_size, config.embedding_width, config.hidden_width
+        return OTHER_ENCODERS[config.encoder](*sizes, embedding_range=config.embedding_range)
 
     def _affinities(self) -> Tensor:
-        """D in standard deviations from each topic's mean, (K, V)."""
-        # Batch norm cancels what a word has in all topics alike, so that part is never learned.
-        kernel = self.decoder.kernel - ops.mean(self.decoder.kernel, axis=0)
-        centred = kernel - ops.mean(kernel, axis=-1, keepdims=True)
-        return centred / ops.std(kernel, axis=-1, keepdims=True)
+        """Z, (K, V): how far a word favours a topic, in standard deviations over the topics."""
+        # The decoder's batch norm all but cancels each word's mean and scale, so we do too.
+        centred = self.decoder.kernel - ops.mean(self.decoder.kernel, axis=0)
+        variances = ops.mean(ops.square(centred), axis=0)
+        # Without a floor, two topics would give every word ±1.
+        return centred * ops.rsqrt(variances + ops.mean(variances) / self.config.topics)
 
     def _bag_of_words(self, inputs: dict[str, Tensor]) -> Tensor:
         """Tf-idf, scaled so that a short answer counts for as much as a long one, (B, V)."""
-        weights = ops.log1p(ops.cast(inputs["counts"], "float32")) * self.idf
+        counts = ops.cast(inputs["counts"], "float32")
+        weights = ops.log1p(counts) * self.idf if self.config.weigh_words else counts
         total = ops.sum(weights, axis=-1, keepdims=True)
         return self.config.bag_weight * ops.divide_no_nan(weights, total)

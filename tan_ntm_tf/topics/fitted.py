@@ -12,11 +12,11 @@ from scipy.special import softmax
 from tqdm import tqdm
 
 from tan_ntm_tf.corpus import Corpus
-from tan_ntm_tf.models import TanPlus
+from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.topics.explanation import AttendedWord, Explanation
 from tan_ntm_tf.topics.summary import Summary
-from tan_ntm_tf.training.batches import predict
+from tan_ntm_tf.training.batches import Batch, predict
 
 READ_LENGTH = 2_000  # known words of a document that the LSTM reads; the bag has all of them
 BATCH_SIZE = 256
@@ -58,7 +58,7 @@ class Reading:
 @dataclass(frozen=True, eq=False)
 class Fitted:
     lexicon: Lexicon
-    network: TanPlus
+    network: TanNtm
     summary: Summary
 
     def read(self, texts: Sequence[str], verbose: bool = False) -> Reading:
@@ -87,9 +87,11 @@ class Fitted:
         """By default, each text for its own top topic."""
         equal_share = 1 / len(self.summary.topics)
         explanations = [Explanation(text, None, None, equal_share, []) for text in texts]
-        for rows, outputs in _predictions(self.network, self.lexicon.encode(texts)):
+        for rows, batch in _batches(self.lexicon.encode(texts)):
+            outputs = predict(self.network, batch)
+            alignments = _alignments(self.network, batch, outputs)
             for row, shares, alignment in zip(
-                rows, outputs["proportions"], outputs["alignment"], strict=True
+                rows, outputs["proportions"], alignments, strict=True
             ):
                 text, k = texts[row], int(shares.argmax() if topic is None else topic)
                 places = zip(self.lexicon.spans(text), alignment[k].tolist(), strict=False)
@@ -99,28 +101,44 @@ class Fitted:
         return explanations
 
 
-def read(network: TanPlus, corpus: Corpus, verbose: bool = False) -> Reading:
+def read(network: TanNtm, corpus: Corpus, verbose: bool = False) -> Reading:
     """With `verbose`, a terminal gets a progress bar once this has taken five seconds."""
     latent = np.zeros((len(corpus), network.config.topics))
     hidden = None if verbose else True
     with tqdm(total=len(corpus), unit=" documents", delay=5, leave=False, disable=hidden) as bar:
-        for rows, outputs in _predictions(network, corpus):
-            latent[rows] = outputs["latent"]
+        for rows, batch in _batches(corpus):
+            latent[rows] = predict(network, batch)["latent"]
             bar.update(len(rows))
     return Reading(corpus, softmax(latent, axis=1))
 
 
-def word_distributions(network: TanPlus) -> NDArray[np.float64]:
+def word_distributions(network: TanNtm) -> NDArray[np.float64]:
     """A row for each topic and a column for each word, without padding."""
     logits = keras.ops.convert_to_numpy(network.topic_word_weights)
     return np.asarray(softmax(logits[:, 1:].astype(float), axis=1))
 
 
-def _predictions(network: TanPlus, corpus: Corpus) -> Iterator[tuple[NDArray[np.int64], Any]]:
+def fresh_copy(network: Any, fast: bool = True) -> TanNtm:
+    """The same weights, without the optimiser's state or anything else that training attached."""
+    copy: TanNtm = type(network)(network.vocabulary_size, network.config, fast=fast)
+    copy.set_weights(network.get_weights())
+    return copy
+
+
+def _alignments(network: TanNtm, batch: Batch, outputs: dict[str, Any]) -> Any:
+    """Every topic's attention, (B, K, L). T-TAN's own pass computes only one topic's."""
+    if "alignment" in outputs:
+        return outputs["alignment"]
+    ids = batch["token_ids"]
+    alignments, _ = network.attention(network.encoder(ids), ids != 0, network.topic_embeddings())
+    return keras.ops.convert_to_numpy(alignments)
+
+
+def _batches(corpus: Corpus) -> Iterator[tuple[NDArray[np.int64], Batch]]:
     """Of the documents that have words. Longest first, so that a batch has little padding."""
     lengths = np.minimum(corpus.lengths, READ_LENGTH)
     waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
     while len(waiting):
         width = max(2, int(lengths[waiting[0]]))  # Keras warns of a softmax over one position
         rows, waiting = np.split(waiting, [min(BATCH_SIZE, BATCH_TOKENS // width)])
-        yield rows, predict(network, corpus.select(rows).as_batch(width))
+        yield rows, corpus.select(rows).as_batch(width)

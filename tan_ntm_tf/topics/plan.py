@@ -1,6 +1,7 @@
 """The number of topics and the schedule, as they follow from a corpus."""
 
 import math
+from dataclasses import replace
 
 from tan_ntm_tf.config import ConvergingConfig
 from tan_ntm_tf.corpus import Corpus
@@ -50,3 +51,11 @@ def schedule(documents: int, epochs: int | None) -> ConvergingConfig:
         round_epochs=int(round_epochs),
         tolerance=None if epochs else batches.tolerance,
     )
+
+
+def paper_schedule(documents: int, epochs: int | None) -> ConvergingConfig:
+    """Section 5.2's, but a decay after every epoch of three steps would stop all learning."""
+    paper = ConvergingConfig(decay=0.96, tolerance=None)
+    steps = paper.steps_per_epoch(paper.epoch_size(documents))
+    epochs = int(epochs or paper.epochs)
+    return replace(paper, epochs=epochs, round_epochs=epochs, decay_steps=max(steps, ROUND_STEPS))

@@ -8,8 +8,7 @@ from pathlib import Path
 import tensorflow as tf
 
 from tan_ntm_tf.errors import TanNtmError
-from tan_ntm_tf.models import TanPlus
-from tan_ntm_tf.topics.fitted import NO_TOPIC, READ_LENGTH, Fitted
+from tan_ntm_tf.topics.fitted import NO_TOPIC, READ_LENGTH, Fitted, fresh_copy
 
 try:
     import tensorflow_text
@@ -40,7 +39,8 @@ def export(model: Fitted, folder: Path) -> None:
         except tf.errors.OpError as error:
             raise OSError(None, error.message, str(folder)) from error
         (draft / TOPICS).parent.mkdir()
-        (draft / TOPICS).write_text(json.dumps([asdict(topic) for topic in model.summary.topics]))
+        topics = [asdict(topic) for topic in model.summary.topics]
+        (draft / TOPICS).write_text(json.dumps({"preset": model.summary.preset, "topics": topics}))
         if folder.exists():
             folder.rename(Path(scratch, "old"))
         draft.rename(folder)
@@ -52,10 +52,9 @@ class Server(tf.Module):
     def __init__(self, model: Fitted) -> None:
         super().__init__()
         # The literal layers: the CPU kernels need XLA, and cuDNN's LSTM needs a GPU.
-        network = TanPlus(model.network.vocabulary_size, model.network.config, fast=False)
-        network.set_weights(model.network.get_weights())
-        network.encoder.lstm.use_cudnn = False
-        self.network = network
+        self.network = fresh_copy(model.network, fast=False)
+        if model.summary.encoder == "lstm":
+            self.network.encoder.lstm.use_cudnn = False
         self.pattern = model.lexicon.pattern
         keys, ids = zip(*model.lexicon.table.items(), strict=True)
         self.table = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(keys, ids), 0)

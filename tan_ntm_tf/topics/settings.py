@@ -4,9 +4,12 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Number
-from typing import Any
+from typing import Any, Literal, get_args
 
+from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.errors import InputError
+
+Preset = Literal["tan-plus", "paper"]
 
 MAX_TOPICS = 200
 MAX_CHARACTERS = 5_000_000  # of one document
@@ -22,6 +25,8 @@ class Settings:
     vectors: str | os.PathLike[str] | None = None
     epochs: int | None = None
     seed: int = 0
+    preset: Preset = "tan-plus"
+    encoder: Encoder = "lstm"
 
     def __post_init__(self) -> None:
         if self.n_topics is not None:
@@ -31,6 +36,16 @@ class Settings:
         require_whole("The seed", self.seed, 0, 2**32 - 1)
         if not isinstance(self.vectors, str | os.PathLike | None):
             raise InputError("vectors must be the path of a GloVe or word2vec file.")
+        for name, choices in (("preset", get_args(Preset)), ("encoder", get_args(Encoder))):
+            if (given := getattr(self, name)) not in choices:
+                raise InputError(f"There is no {name} {given!r}. Choose from {', '.join(choices)}.")
+        if self.preset == "paper" and self.encoder != "lstm":
+            raise InputError("The paper's model has an LSTM. Leave out the encoder or the preset.")
+
+
+def describe_preset(preset: Preset) -> str:
+    notes = {"tan-plus": "our recipe, not the paper's", "paper": "the paper's T-TAN"}
+    return f"{preset} ({notes[preset]})"
 
 
 def require_whole(name: str, value: Any, low: int, high: int) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Self
 
+from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.topics.settings import require_whole
+from tan_ntm_tf.topics.settings import Preset, describe_preset, require_whole
 
 MAX_NAME = 200  # characters
 
@@ -35,6 +36,8 @@ class Summary:
     converged: bool
     seed: int
     version: str
+    preset: Preset
+    encoder: Encoder
     text_columns: list[str] = field(default_factory=list)
 
     @property
@@ -44,6 +47,10 @@ class Summary:
     @property
     def npmi(self) -> float:
         return fmean(topic.npmi for topic in self.topics)
+
+    @property
+    def preset_note(self) -> str:
+        return describe_preset(self.preset)
 
     def renamed(self, names: Mapping[int, str]) -> Self:
         topics = list(self.topics)
@@ -65,7 +72,8 @@ class Summary:
         own = self.stop_words
         listed = ", ".join(word[:40] for word in own[:20]) + ", …" * (len(own) > 20)
         choices = {
-            "Model": "tan-plus, our variant of the paper's W-TAN",
+            "Preset": self.preset_note,
+            "Encoder": self.encoder,
             "Trained on": f"{self.documents:,} documents",
             "Language": self.language,
             "Extra stop words": listed,

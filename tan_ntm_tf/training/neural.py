@@ -1,6 +1,8 @@
 """Any of the Keras topic models as a `Learner`, trained by `fit`."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,23 @@ from tan_ntm_tf.config import TrainingConfig
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.files import replacing
 from tan_ntm_tf.models import NeuralTopicModel
-from tan_ntm_tf.training.batches import ordered_batches, shuffled_batches
+from tan_ntm_tf.training.batches import Batch, ordered_batches, shuffled_batches
 from tan_ntm_tf.training.learner import Arrays
 from tan_ntm_tf.training.optimizer import make_optimizer
 from tan_ntm_tf.training.statistics import recompute_batch_norm
 
 FEATURES = ("latent", "proportions", "topic_weights", "context")
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Keras draws its seeds from `random`. Its `set_random_seed` would reseed the caller's too."""
+    callers_state = random.getstate()
+    random.seed(int(seed))
+    try:
+        yield
+    finally:
+        random.setstate(callers_state)
 
 
 class NeuralLearner:
@@ -74,7 +87,9 @@ class NeuralLearner:
         batches = (
             (batch,)
             for epoch in range(first_epoch, last_epoch)
-            for batch in shuffled_batches(self.corpus, self.config, self.seed, epoch)
+            for batch in shuffled_batches(
+                self.corpus, self.config, self.seed, epoch, self._extra_inputs
+            )
         )
         report = keras.callbacks.LambdaCallback(
             on_epoch_end=lambda _, logs: on_epoch(float(logs["loss"]))
@@ -88,6 +103,10 @@ class NeuralLearner:
             callbacks=[report],
             verbose=0,
         )
+
+    def _extra_inputs(self, rows: NDArray[np.int64]) -> Batch:
+        """What the loss needs for these documents, besides their words."""
+        return {}
 
     def _variables(self) -> dict[str, keras.Variable]:
         """Unlike `weights` and a `.keras` file, `variables` has the random generators' states."""
