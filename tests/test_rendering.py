@@ -3,14 +3,19 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 
 from reproduce.comparison import compare
 from reproduce.records import read_record, write_record
 from reproduce.render.claims import CLAIMS, judge
+from reproduce.render.overlap import most_shared, recurring
+from reproduce.render.plus import plus
 from reproduce.render.results import Results
 from reproduce.render.tables import table4
 from reproduce.render.topic_pairs import pair_topics
+from reproduce.similarity import mean_cosine
+from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.errors import TanNtmError
 from tests.helpers import write
 
@@ -110,3 +115,26 @@ def test_a_record_comes_back_whole_and_a_bad_one_is_named(tmp_path):
     for content, message in [("{", "is damaged"), ('{"format_version": 2}', "newer version")]:
         with pytest.raises(TanNtmError, match=message):
             read_record(write(tmp_path / "b.json", content))
+
+
+def test_topics_recur_one_to_one_even_where_a_greedy_pairing_fails():
+    first, second = ["abcdefghij", "abcdefklmn"], ["abcdefghij", "efghijopqr"]
+    assert (recurring(first, second), most_shared(first)) == (2, 6)
+    assert recurring([first[0]] * 3, [first[0], "abcdeuvwxy"]) == 1
+
+
+def test_similarity_is_the_mean_cosine_of_the_words_that_have_vectors():
+    vectors = WordVectors("", np.array([[2.0, 0], [0, 3], [4, 0], [np.nan, np.nan]]))
+    assert mean_cosine(["abcd", "ac", "ad"], "abcd", vectors) == pytest.approx((1 / 3 + 1) / 2)
+
+
+def test_an_ablation_is_compared_with_the_same_seeds_of_the_whole_recipe():
+    fields = {"topics": ["ab", "bc"], "seconds": 90, "accuracy": {}}
+    runs = [run(0.1, "tan-plus"), run(0.3, "tan-plus", 1), run(0.05, "tan-plus-no-reward")]
+    methods = ["tan-plus", "tan-plus-no-reward"]
+    whole, ablation, _ = plus(Results(["20ng"], methods, [{**r, **fields} for r in runs]))
+    assert rows(whole) == [["tan-plus (2)", "", "0.200", "", "", "1.0", "", "", "1.5"]]
+    assert [row[:3:2] for row in rows(ablation)] == [
+        ["tan-plus (1)", "0.100"],
+        ["no reward (1)", "0.050"],
+    ]
