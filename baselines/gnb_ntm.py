@@ -11,7 +11,10 @@ from tan_ntm_tf.layers.common import Tensor
 
 @keras.saving.register_keras_serializable("baselines")
 class GnbNtm(NbNtm):
-    """r ~ Gamma(a, s), λ ~ Gamma(r, q) and n ~ Poisson(λ), with one q for each document."""
+    """r ~ Gamma(a, s), λ ~ Gamma(r, q) and n ~ Poisson(λ), with one q for each document.
+
+    Its feature is the expected r, not λ: no KL term holds q, and it falls to almost 0.
+    """
 
     def __init__(
         self, vocabulary_size: int, config: NbNtmConfig | None = None, **kwargs: Any
@@ -21,11 +24,10 @@ class GnbNtm(NbNtm):
 
     def topic_activity(
         self, hidden: Tensor, shape: Tensor, scale: Tensor, training: bool
-    ) -> tuple[Tensor, Tensor]:
+    ) -> Tensor:
         document_scale = self.document_scale_head(hidden)  # q, (B, 1)
-        expected_rate = shape * scale * document_scale
         if not training:
-            return expected_rate + shape * scale, expected_rate
+            return shape * scale * (document_scale + 1)
         dispersion = gamma_sample(shape, scale, self.seed_generator)  # r
         rate = gamma_sample(dispersion, document_scale, self.seed_generator)
-        return poisson_sample(rate, self.seed_generator) + dispersion, expected_rate
+        return poisson_sample(rate, self.seed_generator) + dispersion

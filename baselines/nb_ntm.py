@@ -48,10 +48,11 @@ class NbNtm(NeuralTopicModel):
     def call(self, inputs: dict[str, Tensor], training: bool = False) -> dict[str, Tensor]:
         hidden = self.encoder(inputs["counts"])
         shape, scale = self.shape_head(hidden), self.scale_head(hidden)
-        activity, expected_rate = self.topic_activity(hidden, shape, scale, training)
+        activity = self.topic_activity(hidden, shape, scale, training)
+        mean = shape * scale
         return {
-            "latent": expected_rate,
-            "proportions": expected_rate / ops.sum(expected_rate, axis=-1, keepdims=True),
+            "latent": mean,
+            "proportions": mean / ops.sum(mean, axis=-1, keepdims=True),
             "shape": shape,
             "scale": scale,
             "word_log_probabilities": self.decoder(ops.sigmoid(activity)),
@@ -59,13 +60,12 @@ class NbNtm(NeuralTopicModel):
 
     def topic_activity(
         self, hidden: Tensor, shape: Tensor, scale: Tensor, training: bool
-    ) -> tuple[Tensor, Tensor]:
-        """What the decoder sees (outside training, its expectation), and the expected λ."""
-        expected_rate = shape * scale
+    ) -> Tensor:
+        """What the decoder sees. Outside training, its expectation."""
         if not training:
-            return expected_rate, expected_rate
+            return shape * scale
         rate = gamma_sample(shape, scale, self.seed_generator)
-        return poisson_sample(rate, self.seed_generator), expected_rate
+        return poisson_sample(rate, self.seed_generator)
 
     def document_losses(self, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> Tensor:
         # The released code samples with s as a scale, yet takes the KL with s as a rate. So do we.

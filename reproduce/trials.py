@@ -41,11 +41,15 @@ TRIALS: dict[str, list[Changes]] = {
     "prodlda": [{}],
     "w-lda": [{}],
     "nb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS],
+    "gnb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS[:2]],
 }
 
 # What the tables use in place of the starting settings.
 # The ablations take T-TAN's choices, so that each differs from it in one thing.
-CHOSEN: dict[str, Changes] = dict.fromkeys(TABLE_4, CUT)
+CHOSEN: dict[str, Changes] = {
+    **dict.fromkeys(TABLE_4, CUT),
+    "nb-ntm": {"prior_shape": 0.5, "epochs": 60},
+}
 
 
 def describe(changes: Changes) -> str:

@@ -7,7 +7,7 @@ from statistics import fmean
 from reproduce.catalogue import METHOD_LABELS, PLUS_CHANGES, PLUS_RIVALS, dataset_label
 from reproduce.records import Record, score
 from reproduce.render.overlap import RECURS_WITH, most_shared, recurring
-from reproduce.render.results import Results, runs_of, setting_notes
+from reproduce.render.results import Results, is_subset, runs_of, setting_notes
 from reproduce.render.table import Row, Table
 
 # A column's heading, its digits, and its value in one record.
@@ -52,7 +52,7 @@ def _scores(
         cells = [[run for run in runs if seeds is None or run["seed"] in seeds] for runs in cells]
         cells = [runs for runs in cells if runs]
         if len(cells) > (seeds is not None):
-            sections[dataset_label(cells[0][0]["data"]["name"])] = [*map(_row, cells)]
+            sections[_label(cells[0][0])] = [*map(_row, cells)]
             shown += [run for runs in cells for run in runs]
     header = ["Method (n)", *(heading for heading, _, _ in COLUMNS)]
     legend = LEGEND if seeds is None else ["The columns are those of the table above."]
@@ -75,7 +75,7 @@ def _stability(methods: Sequence[str], results: Results) -> Table:
             if counts := [recurring(a["topics"], b["topics"]) for a, b in combinations(runs, 2)]:
                 found = f"{fmean(counts):.1f} of {len(runs[0]['topics'])}"
                 row: Row = [METHOD_LABELS[runs[0]["method"]], str(len(runs)), found]
-                sections.setdefault(dataset_label(runs[0]["data"]["name"]), []).append(row)
+                sections.setdefault(_label(runs[0]), []).append(row)
                 shown += runs
     notes = [
         f"Topics of two seeds are matched one to one, where they share {RECURS_WITH} of their ten "
@@ -85,6 +85,10 @@ def _stability(methods: Sequence[str], results: Results) -> Table:
     header = ["Method", "Seeds", "Recurring"]
     title = "Topics that recur across seeds"
     return Table("plus-stability", title, header, sections, notes + _setting(shown, results))
+
+
+def _label(run: Record) -> str:
+    return dataset_label(run["data"]["name"]) + "*" * is_subset(run)
 
 
 def _setting(runs: Sequence[Record], results: Results) -> list[str]:
