@@ -48,7 +48,7 @@ TRIALS: dict[str, list[Changes]] = {
 # The ablations take T-TAN's choices, so that each differs from it in one thing.
 CHOSEN: dict[str, Changes] = {
     **dict.fromkeys(TABLE_4, CUT),
-    "nb-ntm": {"prior_shape": 0.5, "epochs": 60},
+    **{method: {"prior_shape": 0.5, "epochs": 60} for method in ("nb-ntm", "gnb-ntm")},
 }
 
 
