@@ -187,11 +187,15 @@ def test_a_bad_flag_is_explained(flags, message):
 
 
 def test_a_run_that_is_interrupted_then_killed_ends_as_an_unbroken_one(data, tmp_path):
+    def heed_ctrl_c():
+        """A shell's background jobs ignore it, and so do their children."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     def start(out):
         flags = ["--datasets", "20ng", "--methods", "prodlda", "--data-dir", data, "--out", out]
         command = [sys.executable, "-m", "reproduce", "table3", "--profile", "cpu", *flags]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-        return subprocess.Popen(command, cwd=ROOT, text=True, **pipes)
+        return subprocess.Popen(command, cwd=ROOT, text=True, preexec_fn=heed_ctrl_c, **pipes)
 
     def checkpoints():
         return [path.stat().st_mtime_ns for path in tmp_path.glob("broken/**/prodlda*.npz")]
