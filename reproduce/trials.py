@@ -41,7 +41,10 @@ TRIALS: dict[str, list[Changes]] = {
     "prodlda": [{}],
     "w-lda": [{}],
     "nb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS],
-    "gnb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS[:2]],
+    "gnb-ntm": [
+        *({**prior, "epochs": 60} for prior in GAMMA_PRIORS[:2]),
+        {"prior_shape": 0.5, "epochs": 150},  # it is still rising at 60
+    ],
 }
 
 # What the tables use in place of the starting settings.
