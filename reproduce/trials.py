@@ -51,7 +51,8 @@ TRIALS: dict[str, list[Changes]] = {
 # The ablations take T-TAN's choices, so that each differs from it in one thing.
 CHOSEN: dict[str, Changes] = {
     **dict.fromkeys(TABLE_4, CUT),
-    **{method: {"prior_shape": 0.5, "epochs": 60} for method in ("nb-ntm", "gnb-ntm")},
+    "nb-ntm": {"prior_shape": 0.5, "epochs": 60},
+    "gnb-ntm": {"prior_shape": 0.5, "epochs": 150},
 }
 
 
