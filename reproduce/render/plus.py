@@ -34,7 +34,7 @@ LEGEND = [
 def plus(results: Results) -> list[Table]:
     rivals = [method for method in ("tan-plus", *PLUS_RIVALS) if method in results.methods]
     tables = [_scores("plus", "tan-plus beside the paper's models", rivals, results)]
-    if variants := [method for method in PLUS_CHANGES if method in results.methods][1:]:
+    if variants := [m for m, changes in PLUS_CHANGES.items() if changes and m in results.methods]:
         # Every row has the same seeds, so that rows differ in one thing.
         seeds = {run["seed"] for run in results.newest if run["method"] in variants}
         title = "tan-plus with one part changed"

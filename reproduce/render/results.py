@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reproduce.catalogue import DATASET_LABELS, RESULTS, dataset_label, whole
+from reproduce.catalogue import DATASET_LABELS, PLUS_CHANGES, RESULTS, dataset_label, whole
 from reproduce.records import Record, read_records, vectors_name
 
 
@@ -73,9 +73,9 @@ def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False)
 
 def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     models = [record["config"]["model"] for record in records]
-    sizes = next(
-        (model for model in models if "attention_width" in model and "encoder" not in model), None
-    )
+    # tan-plus has its own sizes and schedule, which no profile shrinks.
+    shrunk = [r["config"]["model"] for r in records if r.get("method") not in PLUS_CHANGES]
+    sizes = next((model for model in shrunk if "attention_width" in model), None)
     names = sorted({name for record in records if (name := vectors_name(record))})
     vectors = " and ".join(names)
     if profile == "demo":
@@ -86,8 +86,7 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
         )
         return f"the demo, with tiny models and {models[0]['topics']} topics.{no_glove}"
 
-    is_capped = profile == "cpu" and any("encoder" not in model for model in models)  # not tan-plus
-    details = ["capped training"] * is_capped
+    details = ["capped training"] if shrunk and profile == "cpu" else []
     if sizes and profile == "cpu":
         widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
         details.append(f"a smaller TAN-NTM ({widths})")
