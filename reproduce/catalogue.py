@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "reproduce" / "results"
 
+APART = ("runtime", "peers")  # scripts whose records have a folder of their own
 PROFILES = ("demo", "cpu", "paper")
 BENCHMARKS = ("20ng", "agnews", "yelp")
 DEMO_DATASETS = ("news", "planted")
@@ -41,6 +42,7 @@ METHOD_LABELS = {
     "tan-plus-full-kl": "KL weight 1",
     "tan-plus-words": "no LSTM",
     "tan-plus-transformer": "transformer",
+    "tan-plus-pretrained": "pretrained",
 }
 
 # Our recipe, and what each of its variants changes.
@@ -54,8 +56,27 @@ PLUS_CHANGES: dict[str, dict[str, object]] = {
     "tan-plus-full-kl": {"kl_weight": 1.0},
     "tan-plus-words": {"encoder": "words"},
     "tan-plus-transformer": {"encoder": "transformer"},
+    "tan-plus-pretrained": {"encoder": "pretrained"},
 }
 PLUS_RIVALS = ("t-tan", "prodlda", "lda")
+
+PEER_LABELS = {
+    "tan-plus": "tan-plus",
+    "bertopic": "BERTopic",
+    "fastopic": "FASTopic",
+    "tomotopy-lda": "tomotopy LDA",
+    "nmf": "NMF",
+}
+EMBEDDING_PEERS = ("bertopic", "fastopic")
+# The rest are each tool's defaults. docs/results.md gives the reasons.
+PEER_SETTINGS: dict[str, dict[str, object]] = {
+    "tan-plus": {},
+    "embeddings": {"model": "sentence-transformers/all-MiniLM-L6-v2"},
+    "bertopic": {"reduce_frequent_words": True},
+    "fastopic": {"epochs": 200},
+    "tomotopy-lda": {"sweeps": 1000},
+    "nmf": {"sublinear_tf": True},
+}
 
 # In the order of the paper's rows.
 TABLE_2 = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "w-tan", "t-tan")

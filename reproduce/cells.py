@@ -87,7 +87,7 @@ def run_cell(cell: Cell, path: Path) -> Record:
     """The record at `path` if it is this cell's. Otherwise trains, from a checkpoint if any."""
     identity = cell.identity()
     work = path.parent / "checkpoints"
-    with _only_run(work / f"{path.stem}.lock", cell.title):
+    with only_run(work / f"{path.stem}.lock", cell.title):
         earlier = read_record(path) if path.exists() else None
         if earlier and all(earlier.get(name) == identity[name] for name in identity):
             return earlier
@@ -114,7 +114,7 @@ def run_cell(cell: Cell, path: Path) -> Record:
         }
 
         if earlier:
-            _set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
+            set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
         learner.save(path.with_suffix(""))
         write_record(path, record)
         checkpoint.unlink()
@@ -137,7 +137,7 @@ def fingerprint(identity: Record) -> str:
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def _set_aside(path: Path, name: str) -> None:
+def set_aside(path: Path, name: str) -> None:
     """A run with other settings may have taken hours, so its record and model are kept."""
     folder = path.parent / "superseded" / name
     folder.mkdir(parents=True, exist_ok=True)
@@ -146,7 +146,7 @@ def _set_aside(path: Path, name: str) -> None:
 
 
 @contextmanager
-def _only_run(lock: Path, title: str) -> Iterator[None]:
+def only_run(lock: Path, title: str) -> Iterator[None]:
     """The system releases the lock however its process ends, so none is ever stale."""
     lock.parent.mkdir(parents=True, exist_ok=True)
     with lock.open("a") as file:

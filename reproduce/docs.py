@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from reproduce.catalogue import BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
+from reproduce.catalogue import APART, BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
 from reproduce.records import read_records
 from reproduce.render import plots, tables
 from reproduce.render.claims import claims_table
@@ -51,10 +51,9 @@ def _ours() -> Results:
 
 def _blocks() -> dict[str, str]:
     results, trials = _ours(), read_records(RESULTS / "search")
-    times = replace(results, ours=our_records(pattern="runtime/*"))
+    apart = {name: replace(results, ours=our_records(pattern=f"{name}/*")) for name in APART}
     drawn = [
-        *(t for name, draw in tables.TABLES.items() if name != "runtime" for t in draw(results)),
-        *tables.runtime(times),
+        *(t for name, draw in tables.TABLES.items() for t in draw(apart.get(name, results))),
         replace(tables.table2(replace(results, datasets=["20ng"]))[0], name="headline"),
         replace(search_table(trials, ["t-tan"]), name="search-t-tan"),
         replace(search_table(trials, list(METHOD_LABELS)[1:]), name="search-baselines"),

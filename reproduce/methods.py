@@ -7,12 +7,20 @@ import keras
 
 from baselines import gnb_ntm, lda, nb_ntm, ntm_r, nvlda, prodlda, w_lda
 from reproduce.catalogue import PLUS_CHANGES, whole
-from tan_ntm_tf.config import Attention, TanNtmConfig, TanPlusConfig, TrainingConfig
+from tan_ntm_tf.config import (
+    PRETRAINED_MODEL,
+    Attention,
+    TanNtmConfig,
+    TanPlusConfig,
+    TrainingConfig,
+)
 from tan_ntm_tf.corpus import Corpus, Dataset
-from tan_ntm_tf.corpus.vectors import WordVectors, learn_vectors
+from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.models import NeuralTopicModel, TanNtm
 from tan_ntm_tf.recipe.learner import PlusLearner
+from tan_ntm_tf.text.pretrained import WordStates
 from tan_ntm_tf.topics.plan import schedule
+from tan_ntm_tf.topics.presets import starting_vectors
 from tan_ntm_tf.training.learner import Learner
 from tan_ntm_tf.training.neural import NeuralLearner
 
@@ -75,8 +83,10 @@ def make_learner(
         return lda.GibbsLda(corpus, settings.model, settings.training, seed)
     keras.utils.clear_session()
     if method in PLUS_CHANGES:
-        vectors = vectors or learn_vectors(corpus, settings.model.embedding_width)
-        return PlusLearner(corpus, vectors, settings.model, settings.training, seed)
+        vectors = vectors or starting_vectors(corpus, None)
+        is_frozen = settings.model.encoder == "pretrained"
+        frozen = WordStates.find(PRETRAINED_MODEL, corpus.vocabulary) if is_frozen else None
+        return PlusLearner(corpus, vectors, settings.model, settings.training, seed, frozen)
     keras.utils.set_random_seed(seed)
     model = make_model(method, settings, corpus, vectors)
     return NeuralLearner(model, corpus, settings.training, seed)

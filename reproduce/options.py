@@ -37,6 +37,7 @@ TABLE_SCRIPTS = {
 SCRIPTS = {
     **TABLE_SCRIPTS,
     "all": Script("Every table and figure.", tuple(METHOD_LABELS)),
+    "peers": Script("tan-plus against today's tools.", tuple(catalogue.PEER_LABELS), ("20ng",)),
     "search": Script("The trials listed in reproduce/trials.py.", tuple(TRIALS), ("20ng",)),
 }
 
@@ -61,9 +62,11 @@ class Options:
         return list(TABLE_SCRIPTS) if self.script == "all" else [self.script]
 
     def methods_of(self, script: str) -> list[str]:
-        """In the order in which to run them."""
-        methods = [name for name in METHOD_LABELS if name in SCRIPTS[script].methods]
-        return [name for name in methods if name in (self.methods or methods)]
+        """In the order in which to run them. The demo downloads no model unless it is named."""
+        order = catalogue.PEER_LABELS if script == "peers" else METHOD_LABELS
+        methods = [name for name in order if name in SCRIPTS[script].methods]
+        usual = set(methods) - ({"tan-plus-pretrained"} if self.profile == "demo" else set())
+        return [name for name in methods if name in (self.methods or usual)]
 
     def datasets_of(self, script: str) -> list[str]:
         usual = (

@@ -4,14 +4,16 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import product
 
 from reproduce import briefing
 from reproduce.briefing import say
-from reproduce.catalogue import METHOD_LABELS
+from reproduce.catalogue import APART, METHOD_LABELS, PEER_LABELS
 from reproduce.cells import Cell, describe_data, plan_cell, run_cell
 from reproduce.comparison import compare
 from reproduce.inputs import Inputs
 from reproduce.options import Options
+from reproduce.peers.compare import run_peer
 from reproduce.records import Record, write_record
 from reproduce.render.output import show
 from reproduce.render.results import our_records
@@ -57,7 +59,7 @@ class Runner:
         wanted = {
             (dataset, method)
             for script in options.parts
-            if script != "runtime"
+            if script not in APART
             for dataset in options.datasets_of(script)
             for method in options.methods_of(script)
         }
@@ -90,7 +92,8 @@ class Runner:
     def run(self) -> None:
         records = self._train()
         for script in self.options.parts:
-            yours = {"table1": self._sizes, "runtime": self._times}.get(script, lambda: records)()
+            own_work = {"table1": self._sizes, "runtime": self._times, "peers": self._peers}
+            yours = own_work[script]() if script in own_work else records
             if yours:
                 with self._surviving(script):
                     show(script, self.options, yours)
@@ -132,6 +135,16 @@ class Runner:
         for name in self.options.datasets_of("runtime") if methods else []:
             with self._surviving(f"runtime-{name}"):
                 records += time_forward_passes(self.inputs, name, methods, self.options.out)
+        return records
+
+    def _peers(self) -> list[Record]:
+        records, options = [], self.options
+        for seed, name, method in product(
+            options.seeds, self.datasets, options.methods_of("peers")
+        ):
+            with self._surviving(f"{method}-{name}-seed{seed}"):
+                records.append(run_peer(self.inputs, name, method, seed, options.out))
+                say(f"{PEER_LABELS[method]}, seed {seed}: NPMI {records[-1]['npmi']:.3f}")
         return records
 
     @contextmanager

@@ -5,7 +5,6 @@ that each has its own peak memory.
 """
 
 import json
-import resource
 import sys
 import time
 from functools import cache
@@ -16,6 +15,7 @@ from typing import Any
 
 from reproduce.catalogue import METHOD_LABELS
 from reproduce.cells import describe_data
+from reproduce.memory import peak_gigabytes
 from reproduce.methods import ATTENTION
 from reproduce.provenance import provenance
 from reproduce.render.speed import speed_table
@@ -55,7 +55,7 @@ def compare(method: str, batches: list[Batch]) -> dict[str, Any]:
             ]
             for batch in batches
         ]
-        peaks = [process.submit(_peak_gigabytes).result() for process in (literal, fast)]
+        peaks = [process.submit(peak_gigabytes).result() for process in (literal, fast)]
     literal_seconds, fast_seconds = zip(*turns[WARM_UP:], strict=True)
     return {
         "speedup": round(median(slow / quick for slow, quick in turns[WARM_UP:]), 2),
@@ -79,8 +79,3 @@ def _model(method: str, fast: bool, vocabulary_size: int) -> TanNtm:
     model = TanNtm(vocabulary_size, TanNtmConfig(attention=ATTENTION[method]), fast=fast)
     model.compile(make_optimizer(TrainingConfig(), steps_per_epoch=1))
     return model
-
-
-def _peak_gigabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9  # bytes there, KiB on Linux

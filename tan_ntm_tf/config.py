@@ -9,7 +9,9 @@ from typing import Any, Literal, get_args
 
 Attention = Literal["top", "weighted", "vanilla", "none"]
 BatchNorm = Literal["outputs", "inputs", "both", "none"]
-Encoder = Literal["lstm", "transformer", "words"]
+Encoder = Literal["lstm", "transformer", "words", "pretrained"]
+
+PRETRAINED_MODEL = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers' model
 
 
 @dataclass(frozen=True)

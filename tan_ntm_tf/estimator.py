@@ -46,7 +46,10 @@ class TopicModel(TransformerMixin, BaseEstimator):
         vectors: a GloVe or word2vec file. None learns starting vectors from the documents.
         epochs: None trains until the loss settles.
         preset: "tan-plus", our recipe; or "paper", the paper's T-TAN, which is far slower.
-        encoder: what reads a document for "tan-plus": "lstm", "transformer" or "words".
+        encoder: what reads a document for "tan-plus": "lstm", "transformer", "words", or
+            "pretrained", which needs the extra of that name.
+        pretrained: that encoder's model, as a folder or a name on Hugging Face. None downloads
+            all-MiniLM-L6-v2.
         random_state: the same seed gives the same topics on the same machine.
         checkpoint_dir: a folder in which an interrupted `fit` finds its last epoch.
         verbose: whether to show progress on standard error.
@@ -67,6 +70,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         epochs: int | None = None,
         preset: Preset = "tan-plus",
         encoder: Encoder = "lstm",
+        pretrained: PathLike | None = None,
         random_state: int | np.random.RandomState | None = 0,
         checkpoint_dir: PathLike | None = None,
         verbose: bool = False,
@@ -78,6 +82,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
         self.epochs = epochs
         self.preset = preset
         self.encoder = encoder
+        self.pretrained = pretrained
         self.random_state = random_state
         self.checkpoint_dir = checkpoint_dir
         self.verbose = verbose
@@ -190,6 +195,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             epochs=None if summary.converged else summary.epochs,
             preset=summary.preset,
             encoder=summary.encoder,
+            pretrained=summary.pretrained,
             random_state=summary.seed,
         )
         loaded._adopt(model)
@@ -224,6 +230,7 @@ class TopicModel(TransformerMixin, BaseEstimator):
             seed,
             self.preset,
             self.encoder,
+            self.pretrained,
         )
         texts = as_texts(documents)
         checkpoints = Path(self.checkpoint_dir).expanduser() if self.checkpoint_dir else None

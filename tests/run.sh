@@ -2,6 +2,7 @@
 # Installs what is needed, then runs ruff, shellcheck, mypy and pytest. Arguments go to pytest.
 # Tests on real data skip unless TAN_NTM_DATA names a data folder (see docs/data.md).
 # Those of the report skip unless chromium is on the PATH.
+# Those of the pretrained encoder skip unless TAN_NTM_PRETRAINED names all-MiniLM-L6-v2's export.
 set -eu
 
 if [ -n "${TAN_NTM_DATA:-}" ]; then

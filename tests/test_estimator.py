@@ -116,6 +116,16 @@ def test_deleting_attended_words_costs_the_top_topic_more_than_deleting_random_o
     assert loss(lambda explanation, n: explanation.most_attended(n)) > at_random + 0.05
 
 
+def test_a_signature_makes_no_topic_and_the_table_reads_as_transform_does():
+    signature = "\nKind regards from Acme Widgets, where pizza is served"
+    texts = [text + signature * (n % 3 == 0) for n, text in enumerate(reviews()[0])]
+    model = TopicModel(3, epochs=2)
+    proportions = model.fit_transform(texts)
+    assert not [word for word in model.vocabulary_ if "acme" in word]
+    np.testing.assert_allclose(proportions, model.transform(texts), atol=1e-6)
+    assert model.coherence() == pytest.approx(model.coherence(texts))
+
+
 def test_representative_documents_are_the_topics_own_and_do_not_repeat(fitted):
     for topic, examples in enumerate(fitted.representative_documents(NEW_TEXTS * 2, n=4)):
         assert len({example.text for example in examples}) == 4

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text import tokens
+from tan_ntm_tf.text.boilerplate import without_boilerplate
 from tan_ntm_tf.text.languages import language_code
 from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.tokens import fold, require_spaces, split
@@ -110,3 +111,28 @@ def test_an_unknown_language_and_too_many_words_are_refused(monkeypatch):
     monkeypatch.setattr(tokens, "MAX_SPELLINGS", 3)
     with pytest.raises(InputError, match="limit"):
         split(["a b c d"])
+
+
+def test_a_line_that_four_texts_share_is_left_out_however_it_is_written():
+    texts = [
+        "one\nSent by Müller & Co., Berlin\nend",
+        "two\r\n> SENT BY MÜLLER & CO., BERLIN\r\n",
+        "three\nSent by Mu\u0308ller <a@example.org> & Co., Berlin",
+        "Sent by Müller & Co., 10115 Berlin\nfour",
+    ]
+    assert without_boilerplate(texts) == (["one\n\nend", "two\r\n\n", "three\n", "\nfour"], 1)
+    assert without_boilerplate(texts[:3]) == (texts[:3], 0)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["The delivery was much too slow\n"] * 9,
+        ["The delivery was much too slow\nand nobody answered the phone"] * 9,
+        [f"Price\nDelivery\n{own}" for own in "abcdefghi"],
+        [f"The delivery was much too slow\nThe price was much too high\n{n}" for n in range(9)],
+    ],
+    ids=["one line", "copies", "short lines", "no line of its own"],
+)
+def test_answers_that_merely_agree_are_kept(texts):
+    assert without_boilerplate(texts) == (texts, 0)

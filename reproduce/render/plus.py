@@ -11,7 +11,8 @@ from reproduce.render.results import Results, is_subset, runs_of, setting_notes
 from reproduce.render.table import Row, Table
 
 # A column's heading, its digits, and its value in one record.
-COLUMNS: list[tuple[str, int, Callable[[Record], float | None]]] = [
+Column = tuple[str, int, Callable[[Record], float | None]]
+COLUMNS: list[Column] = [
     ("Held out", 3, lambda run: score(run, "npmi_heldout")),
     ("Train", 3, lambda run: score(run, "npmi")),
     ("GloVe", 3, lambda run: score(run, "glove_similarity")),
@@ -52,16 +53,18 @@ def _scores(
         cells = [[run for run in runs if seeds is None or run["seed"] in seeds] for runs in cells]
         cells = [runs for runs in cells if runs]
         if len(cells) > (seeds is not None):
-            sections[_label(cells[0][0])] = [*map(_row, cells)]
+            sections[_label(cells[0][0])] = [
+                mean_row(METHOD_LABELS[runs[0]["method"]], runs, COLUMNS) for runs in cells
+            ]
             shown += [run for runs in cells for run in runs]
     header = ["Method (n)", *(heading for heading, _, _ in COLUMNS)]
     legend = LEGEND if seeds is None else ["The columns are those of the table above."]
     return Table(name, title, header, sections, legend + _setting(shown, results))
 
 
-def _row(runs: Sequence[Record]) -> Row:
-    row: Row = [f"{METHOD_LABELS[runs[0]['method']]} ({len(runs)})"]
-    for _, digits, measure in COLUMNS:
+def mean_row(label: str, runs: Sequence[Record], columns: Sequence[Column]) -> Row:
+    row: Row = [f"{label} ({len(runs)})"]
+    for _, digits, measure in columns:
         values = [value for run in runs if (value := measure(run)) is not None]
         row.append(f"{fmean(values):.{digits}f}" if len(values) == len(runs) else "")
     return row

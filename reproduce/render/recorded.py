@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reproduce.catalogue import RESULTS
+from reproduce.catalogue import APART, RESULTS
 from reproduce.options import Options
 from reproduce.records import Record, read_records
 from reproduce.render.results import Results, our_records
@@ -12,7 +12,7 @@ from reproduce.render.trials import search_table
 
 
 def results_for(script: str, options: Options, yours: Sequence[Record] | None = None) -> Results:
-    ours = our_records(options.profile, "runtime/*" if script == "runtime" else "*-seed*")
+    ours = our_records(options.profile, f"{script}/*" if script in APART else "*-seed*")
     return Results(options.datasets_of(script), options.methods_of(script), ours, yours)
 
 

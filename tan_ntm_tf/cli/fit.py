@@ -58,6 +58,7 @@ def fit(
     seed: options.Seed = 0,
     preset: options.Preset = "tan-plus",
     encoder: options.Encoder = "lstm",
+    pretrained: options.Pretrained = None,
     group_by: options.GroupBy = None,
     date_column: options.DateColumn = None,
     date_format: options.DateFormat = None,
@@ -70,7 +71,9 @@ def fit(
     from tan_ntm_tf.report.breakdowns import Breakdowns
 
     unwanted = steps.read_stop_words(stop_words)
-    settings = Settings(topics, language, unwanted, vectors, epochs, seed, preset, encoder)
+    settings = Settings(
+        topics, language, unwanted, vectors, epochs, seed, preset, encoder, pretrained
+    )
     out = out or Path(f"{steps.stem(source)}-topics")
     folder.require_replaceable(out)
     steps.require_distinct(out / LABELLED, source)

@@ -48,6 +48,14 @@ Preset = Annotated[
 Encoder = Annotated[
     config.Encoder, Option(help="What reads a document. words ignores their order.")
 ]
+Pretrained = Annotated[
+    str | None,
+    Option(
+        metavar="MODEL",
+        help="For --encoder pretrained: a folder, or a name on Hugging Face. "
+        "Default: all-MiniLM-L6-v2, which is downloaded.",
+    ),
+]
 GroupBy = Annotated[
     str | None, Option(metavar="NAME", help="Show topics by this column's values in the report.")
 ]

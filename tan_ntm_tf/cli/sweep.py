@@ -27,6 +27,7 @@ def sweep(
     seed: options.Seed = 0,
     preset: options.Preset = "tan-plus",
     encoder: options.Encoder = "lstm",
+    pretrained: options.Pretrained = None,
 ) -> None:
     """Try several numbers of topics, and recommend one."""
     from tan_ntm_tf.cli import steps
@@ -35,7 +36,9 @@ def sweep(
     from tan_ntm_tf.training.devices import start_keras
 
     unwanted = steps.read_stop_words(stop_words)
-    settings = Settings(None, language, unwanted, vectors, epochs, seed, preset, encoder)
+    settings = Settings(
+        None, language, unwanted, vectors, epochs, seed, preset, encoder, pretrained
+    )
     counts = _counts(topics, settings)
     out = out or Path(f"{steps.stem(source)}-sweep.png")
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):

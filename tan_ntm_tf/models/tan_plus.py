@@ -88,7 +88,7 @@ class TanPlus(TanNtm):
 
     def _make_encoder(self) -> keras.Layer:
         config = self.config
-        if config.encoder not in OTHER_ENCODERS:
+        if config.encoder == "lstm":
             return super()._make_encoder()
         sizes = self.vocabulary_size, config.embedding_width, config.hidden_width
         return OTHER_ENCODERS[config.encoder](*sizes, embedding_range=config.embedding_range)

@@ -1,7 +1,7 @@
 """`tan-plus` as a `Learner`, for `tan-ntm fit` and for the tables alike."""
 
 import math
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,12 @@ from tan_ntm_tf.config import ConvergingConfig, TanPlusConfig
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.models import TanPlus
+from tan_ntm_tf.models.pretrained_plus import PretrainedConfig, PretrainedPlus
 from tan_ntm_tf.recipe.neighbours import Neighbours
 from tan_ntm_tf.recipe.reward import CoherenceReward
 from tan_ntm_tf.recipe.start import starting_topics
 from tan_ntm_tf.recipe.word_pairs import WordPairs
+from tan_ntm_tf.text.pretrained import WordStates
 from tan_ntm_tf.training.batches import Batch
 from tan_ntm_tf.training.converging import ConvergingLearner
 from tan_ntm_tf.training.neural import seeded
@@ -23,7 +25,10 @@ START_DOCUMENTS = 12_000  # enough for NMF
 
 
 class PlusLearner(ConvergingLearner):
-    """Makes and starts its own network, whose E follows `vectors`."""
+    """Makes and starts its own network, whose E follows `vectors`.
+
+    `frozen` is the model that the pretrained encoder reads with.
+    """
 
     def __init__(
         self,
@@ -32,9 +37,10 @@ class PlusLearner(ConvergingLearner):
         config: TanPlusConfig,
         schedule: ConvergingConfig,
         seed: int,
+        frozen: WordStates | None = None,
     ) -> None:
         with seeded(seed):
-            network = _network(vectors, config)
+            network = _network(vectors, config, frozen)
         idf = TfidfTransformer().fit(corpus.sparse_counts()).idf_
         network.idf.assign(idf)
 
@@ -55,7 +61,7 @@ class PlusLearner(ConvergingLearner):
         return {"neighbour_bag": self.neighbours.mean_bags(rows).toarray()}
 
 
-def _network(vectors: WordVectors, config: TanPlusConfig) -> TanPlus:
+def _network(vectors: WordVectors, config: TanPlusConfig, frozen: WordStates | None) -> TanPlus:
     length = config.vector_length
     config = replace(
         config,
@@ -64,4 +70,9 @@ def _network(vectors: WordVectors, config: TanPlusConfig) -> TanPlus:
     )
     norms = np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
     word_vectors = length * vectors.matrix / np.where(norms > 0, norms, np.nan)
-    return TanPlus(len(word_vectors), config, word_vectors)
+    if frozen is None:
+        return TanPlus(len(word_vectors), config, word_vectors)
+    config = PretrainedConfig(**asdict(config), frozen_width=frozen.width)
+    network = PretrainedPlus(len(word_vectors), config, word_vectors)
+    network.encoder.frozen = frozen
+    return network

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf import __version__
-from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import printable
 from tan_ntm_tf.files import discard_drafts
 from tan_ntm_tf.metrics import Coherence, top_words
 from tan_ntm_tf.models import TanNtm
+from tan_ntm_tf.text.boilerplate import without_boilerplate
 from tan_ntm_tf.text.languages import language_code
 from tan_ntm_tf.text.tokens import require_spaces, split
 from tan_ntm_tf.text.vocabulary import learn_lexicon
@@ -42,10 +42,12 @@ def fit(
     language = language_code(settings.language)
     require_spaces(texts)
     say(f"Finding the words of {len(texts):,} documents")
-    tokens = split(texts)
+    own_texts, shared_lines = without_boilerplate(texts)
+    tokens = split(own_texts)
     lexicon = learn_lexicon(tokens, language, settings.stop_words)
-    everything = lexicon.encode_forms(tokens.forms)
-    corpus = everything.without_empty()
+    own_words = lexicon.encode_forms(tokens.forms)
+    everything = lexicon.encode(texts) if shared_lines else own_words  # as `transform` reads them
+    corpus = own_words.without_empty()
     topics = count_topics(corpus, settings.n_topics, len(texts))
 
     vectors_path = Path(settings.vectors).expanduser() if settings.vectors else None
@@ -59,6 +61,7 @@ def fit(
         learner.model.config,
         learner.config,
         settings.seed,
+        settings.pretrained_model,
     )
     name = f"checkpoint-{hashlib.sha256(repr(run).encode()).hexdigest()[:12]}.npz"
     checkpoint = checkpoint_folder / name if checkpoint_folder else None
@@ -74,7 +77,7 @@ def fit(
     reorder_topics(network, order)
     reading = Reading(everything, reading.proportions[:, order])
     summary = Summary(
-        topics=_describe(network, corpus, reading),
+        topics=_describe(network, reading),
         documents=len(texts),
         language=lexicon.language,
         stop_words=list(settings.stop_words),
@@ -87,6 +90,8 @@ def fit(
         version=__version__,
         preset=settings.preset,
         encoder=settings.encoder,
+        pretrained=_without_path(settings.pretrained_model),
+        shared_lines=shared_lines,
     )
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
@@ -101,7 +106,8 @@ def reorder_topics(network: TanNtm, order: NDArray[np.int64]) -> None:
     network.decoder.kernel.assign(network.decoder.kernel.numpy()[order])
 
 
-def _describe(network: TanNtm, corpus: Corpus, reading: Reading) -> list[Topic]:
+def _describe(network: TanNtm, reading: Reading) -> list[Topic]:
+    corpus = reading.corpus.without_empty()
     weights = np.pad(word_distributions(network), [(0, 0), (1, 0)])  # by id
     words = top_words(weights, corpus.vocabulary)
     coherences = Coherence(corpus).per_topic(words)
@@ -109,6 +115,12 @@ def _describe(network: TanNtm, corpus: Corpus, reading: Reading) -> list[Topic]:
         Topic(number, name, words[number], float(reading.shares[number]), coherences[number])
         for number, name in enumerate(default_names(words))
     ]
+
+
+def _without_path(model: str | None) -> str | None:
+    """A saved model and its report are shared, and should not name their author's folders."""
+    folder = Path(model or "").expanduser()
+    return folder.resolve().name if model and folder.is_dir() else model
 
 
 def _quiet(history: History) -> None:

@@ -12,7 +12,7 @@ from scipy.special import softmax
 from tqdm import tqdm
 
 from tan_ntm_tf.corpus import Corpus
-from tan_ntm_tf.models import TanNtm
+from tan_ntm_tf.models import PretrainedPlus, TanNtm
 from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.topics.explanation import AttendedWord, Explanation
 from tan_ntm_tf.topics.summary import Summary
@@ -122,6 +122,8 @@ def fresh_copy(network: Any, fast: bool = True) -> TanNtm:
     """The same weights, without the optimiser's state or anything else that training attached."""
     copy: TanNtm = type(network)(network.vocabulary_size, network.config, fast=fast)
     copy.set_weights(network.get_weights())
+    if isinstance(network, PretrainedPlus):
+        copy.encoder.frozen = network.encoder.frozen
     return copy
 
 

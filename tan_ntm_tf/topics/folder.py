@@ -58,8 +58,11 @@ def load(folder: Path) -> "Fitted":
     import keras  # only now: a wrong folder is refused at once
 
     from tan_ntm_tf.text.lexicon import Lexicon
+    from tan_ntm_tf.text.pretrained import import_extra
     from tan_ntm_tf.topics.fitted import Fitted
 
+    if summary.encoder == "pretrained":
+        import_extra("onnxruntime")  # within `load_model`, Keras would hide the message
     lexicon = Lexicon(**json.loads((folder / files["vocabulary"]).read_bytes()))
     network = keras.saving.load_model(folder / files["network"], compile=False)
     sizes = (network.config.topics, network.vocabulary_size - 1)

@@ -9,6 +9,7 @@ from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.vectors import WordVectors, learn_vectors, read_vectors
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.recipe.learner import PlusLearner
+from tan_ntm_tf.text.pretrained import WordStates
 from tan_ntm_tf.topics.plan import paper_schedule, schedule
 from tan_ntm_tf.topics.settings import Settings
 from tan_ntm_tf.training.converging import ConvergingLearner
@@ -39,4 +40,6 @@ def make_learner(
             network = TanNtm(len(corpus.vocabulary), config, vectors.matrix)
         return ConvergingLearner(network, corpus, paper_schedule(documents, epochs), seed)
     ours = TanPlusConfig(topics=topics, encoder=settings.encoder)
-    return PlusLearner(corpus, vectors, ours, schedule(documents, epochs), seed)
+    model = settings.pretrained_model
+    frozen = WordStates.find(model, corpus.vocabulary) if model else None
+    return PlusLearner(corpus, vectors, ours, schedule(documents, epochs), seed, frozen)

@@ -22,6 +22,11 @@ TOPICS = "assets.extra/tan-ntm-topics.json"  # also the mark of a folder that ma
 
 
 def export(model: Fitted, folder: Path) -> None:
+    if model.summary.encoder == "pretrained":
+        raise TanNtmError(
+            "The pretrained encoder runs outside TensorFlow, so this model cannot be exported. "
+            "Fit one with another encoder."
+        )
     folder = folder.resolve()
     if (
         folder.exists()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Number
 from typing import Any, Literal, get_args
 
-from tan_ntm_tf.config import Encoder
+from tan_ntm_tf.config import PRETRAINED_MODEL, Encoder
 from tan_ntm_tf.errors import InputError
 
 Preset = Literal["tan-plus", "paper"]
@@ -27,6 +27,7 @@ class Settings:
     seed: int = 0
     preset: Preset = "tan-plus"
     encoder: Encoder = "lstm"
+    pretrained: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         if self.n_topics is not None:
@@ -41,6 +42,16 @@ class Settings:
                 raise InputError(f"There is no {name} {given!r}. Choose from {', '.join(choices)}.")
         if self.preset == "paper" and self.encoder != "lstm":
             raise InputError("The paper's model has an LSTM. Leave out the encoder or the preset.")
+        if not isinstance(self.pretrained, str | os.PathLike | None):
+            raise InputError("pretrained must be a folder, or a name on Hugging Face.")
+        if self.pretrained and self.encoder != "pretrained":
+            raise InputError(
+                f"{self.encoder} uses no pretrained model. Choose the encoder pretrained."
+            )
+
+    @property
+    def pretrained_model(self) -> str | None:
+        return str(self.pretrained or PRETRAINED_MODEL) if self.encoder == "pretrained" else None
 
 
 def describe_preset(preset: Preset) -> str:

@@ -38,6 +38,8 @@ class Summary:
     version: str
     preset: Preset
     encoder: Encoder
+    pretrained: str | None = None
+    shared_lines: int = 0
     text_columns: list[str] = field(default_factory=list)
 
     @property
@@ -69,12 +71,13 @@ class Summary:
 
     def choices(self) -> dict[str, str]:
         """For a terminal or a report."""
-        own = self.stop_words
+        own, shared = self.stop_words, self.shared_lines
         listed = ", ".join(word[:40] for word in own[:20]) + ", …" * (len(own) > 20)
         choices = {
             "Preset": self.preset_note,
-            "Encoder": self.encoder,
+            "Encoder": self.encoder + (f" ({self.pretrained})" if self.pretrained else ""),
             "Trained on": f"{self.documents:,} documents",
+            "Left out": f"{shared:,} recurring line{'s' * (shared > 1)}" if shared else "",
             "Language": self.language,
             "Extra stop words": listed,
             "Vocabulary": f"{self.words:,} words, {self.phrases:,} of them phrases",

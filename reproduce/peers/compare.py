@@ -1,0 +1,93 @@
+"""Runs one tool in its own process, and scores it as every other method is scored."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reproduce.catalogue import EMBEDDING_PEERS, PEER_SETTINGS, ROOT
+from reproduce.cells import describe_data, fingerprint, only_run, set_aside
+from reproduce.environment import ensure_peers_environment
+from reproduce.inputs import Inputs
+from reproduce.peers.raw_texts import as_strings, raw_texts
+from reproduce.profiles import settings_for
+from reproduce.provenance import provenance
+from reproduce.records import Record, read_record, write_record
+from tan_ntm_tf.corpus import Dataset
+from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.files import write_text
+from tan_ntm_tf.metrics.evaluation import evaluate
+
+
+def run_peer(inputs: Inputs, dataset_name: str, method: str, seed: int, out: Path) -> Record:
+    """A finished run is reused. An unfinished one starts again, but keeps the embeddings."""
+    dataset = inputs.dataset(dataset_name)
+    ours = settings_for(inputs.profile, "tan-plus", dataset, {})
+    steps = ["embeddings", method] if method in EMBEDDING_PEERS else [method]
+    settings = {name: value for step in steps for name, value in PEER_SETTINGS[step].items()}
+    identity: Record = {
+        "method": method,
+        "profile": inputs.profile,
+        "seed": seed,
+        "config": {"model": {"topics": ours.model.topics, **settings}, "vectors": None},
+        "data": describe_data(dataset),
+    }
+    path = out / inputs.profile / dataset.name / "peers" / f"{method}-seed{seed}.json"
+    work = (
+        inputs.cache / f"peers-{fingerprint({**identity['data'], **PEER_SETTINGS['embeddings']})}"
+    )
+    with only_run(work / "lock", "The comparison with the peers"):
+        earlier = read_record(path) if path.exists() else None
+        if earlier and all(earlier.get(name) == identity[name] for name in identity):
+            return earlier
+
+        _write_job(work, dataset, ours.model.topics, inputs.data_folder)
+        (work / f"{method}-{seed}.npz").unlink(missing_ok=True)
+        results = [_run_step(step, work, seed if step == method else 0) for step in steps]
+        costs, result = [json.loads(str(each["cost"])) for each in results], results[-1]
+        record = {
+            **identity,
+            **evaluate(
+                np.pad(result["weights"], [(0, 0), (1, 0)]),  # by id
+                lambda split: {"proportions": result["test" if split is dataset.test else "train"]},
+                dataset.train,
+                dataset.test,
+            ),
+            "seconds": round(sum(cost["seconds"] for cost in costs), 1),
+            "peak_gb": round(max(cost["peak_gb"] for cost in costs), 2),
+            **provenance(),
+            "versions": {name: v for cost in costs for name, v in cost["versions"].items()},
+        }
+        if earlier:
+            set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
+        write_record(path, record)
+        return record
+
+
+def _write_job(work: Path, dataset: Dataset, topics: int, data_folder: Path) -> None:
+    job = {
+        "topics": topics,
+        "words": dataset.train.vocabulary[1:],
+        "prepared": {"train": as_strings(dataset.train), "test": as_strings(dataset.test)},
+        "raw": raw_texts(dataset, data_folder),
+    }
+    write_text(work / "job.json", json.dumps(job))
+
+
+def _run_step(step: str, work: Path, seed: int) -> dict[str, Any]:
+    result, log = work / f"{step}-{seed}.npz", work / f"{step}-{seed}.log"
+    if not result.exists():
+        python = sys.executable if step in ("tan-plus", "nmf") else ensure_peers_environment(ROOT)
+        print(f"Running {step}. To watch: tail -f '{log}'", file=sys.stderr)
+        command = [python, "-P", "-m", "reproduce.peers.tools", step, work, seed]
+        # On the CPU, so that times compare.
+        environment = {**os.environ, "PYTHONPATH": str(ROOT), "CUDA_VISIBLE_DEVICES": ""}
+        with log.open("w") as output:
+            if subprocess.call([*map(str, command)], env=environment, stdout=output, stderr=output):
+                raise TanNtmError(f"Running {step} failed. See {log}.")
+    with np.load(result) as arrays:
+        return dict(arrays)
