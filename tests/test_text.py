@@ -136,3 +136,8 @@ def test_a_line_that_four_texts_share_is_left_out_however_it_is_written():
 )
 def test_answers_that_merely_agree_are_kept(texts):
     assert without_boilerplate(texts) == (texts, 0)
+
+
+def test_an_escaped_accent_leaves_no_piece_of_its_word():
+    lexicon = learn([r"tr\u00e8s \u00e9t\u00e9 pizza\u2026pasta\n\u00fcber"] * 3, "none")
+    assert {word for word in lexicon.words if "filler" not in word} == {"pizza", "pasta"}

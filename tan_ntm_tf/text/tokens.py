@@ -31,7 +31,9 @@ TOKEN = "|".join(
         r"</?[A-Za-z]{1,10}(?: [A-Za-z-]{1,20}=[^<>]{0,300}| ?/)?>",
         r"&#?[A-Za-z0-9]{1,8};",
         r"\x1b\[[0-9;]{0,20}m",  # a terminal's colours
-        r"\\(?:n|u[0-9a-f]{4})",  # escapes that an export left in the text
+        # Escapes that an export left in the text. An accent's takes its word, or "tr" would stay.
+        r"[A-Za-z]{0,30}(?:\\u00[c-f][0-9a-f][A-Za-z]{0,30})+",
+        r"\\(?:n|u[0-9a-f]{4})",
         rf"\n(?:{MAIL_HEADERS}): [^\n]{{0,200}}",
         r"[A-Za-z]{1,8}[nN]['’][tT]",  # or "won't" would leave "won"
         r"[.,;:!?()]",  # no phrase spans these
