@@ -150,10 +150,10 @@ STEPS: dict[str, tuple[Callable[..., Fit], str]] = {
 def main(step: str, folder: Path, seed: int) -> None:
     job = Job(folder, seed, **json.loads((folder / "job.json").read_bytes()))
     fit, package = STEPS[step]
-    started = time.monotonic()
+    started = time.process_time()  # which a busy machine hardly changes
     weights, proportions_of = fit(job, **PEER_SETTINGS[step])
     cost = {
-        "seconds": time.monotonic() - started,
+        "seconds": time.process_time() - started,
         "peak_gb": peak_gigabytes(),
         "versions": {package: version(package)},
     }

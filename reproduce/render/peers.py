@@ -10,8 +10,8 @@ LEGEND = [
     "tan-plus is our recipe, not the paper's. It is rewarded for NPMI on the training split "
     "(Train), so judge by NPMI on the test split (Held out).",
     "Div.: the share of distinct top words. Acc.: a linear classifier on the topic features. NMI: "
-    "of the top topic with the labels. Min. and GB: time and peak memory of the fit, with the "
-    "embedding of the documents. Each is a mean over (n) seeds.",
+    "of the top topic with the labels. Min. and GB: processor time and peak memory of the fit, "
+    "with the embedding of the documents. Each is a mean over (n) seeds.",
 ]
 
 
