@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from reproduce.catalogue import ROOT
+from reproduce.catalogue import ROOT, record_pattern
 from reproduce.inputs import Inputs
 from reproduce.provenance import provenance
 from reproduce.records import describe_hardware
@@ -45,10 +45,11 @@ def say_plan(profile: str, cells: Sequence[tuple[str, str]]) -> None:
     say(f"Profile: {profile} ({PROFILES[profile]})")
     if profile == "demo" or not cells:
         return
-    ours = [record for record in our_records(profile) if record["profile"] == profile]
+    ours = [*our_records(profile), *our_records(profile, record_pattern("table5"))]
+    ours = [record for record in ours if record["profile"] == profile]
     timed = [runs[0] for cell in cells if (runs := runs_of(ours, *cell))]
     if timed:
-        seconds = [record["seconds"] for record in timed]
+        seconds = [record.get("seconds", 0) for record in timed]
         say(
             f"Expected time: {_duration(sum(seconds))} for {len(timed)} of the {len(cells)} cells, "
             f"and {_duration(seconds[0])} for the first. Those are our times on "

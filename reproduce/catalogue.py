@@ -4,17 +4,23 @@ import json
 from functools import cache
 from pathlib import Path
 
+from tan_ntm_tf.keyphrases.config import TopicEncoder
+
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "reproduce" / "results"
 
-APART = ("runtime", "peers")  # scripts whose records have a folder of their own
+# The scripts whose records lie apart, and their folder within a data set's.
+APART = {"runtime": "runtime", "peers": "peers", "table5": "keyphrases", "table7": "keyphrases"}
 PROFILES = ("demo", "cpu", "paper")
 BENCHMARKS = ("20ng", "agnews", "yelp")
+KEYPHRASE_BENCHMARKS = ("stackexchange", "weibo")
 DEMO_DATASETS = ("news", "planted")
 DATASET_LABELS = {
     "20ng": "20NG",
     "agnews": "AG News",
     "yelp": "Yelp",
+    "stackexchange": "StackExchange",
+    "weibo": "Weibo",
     "news": "News stories",
     "planted": "Planted topics",
 }
@@ -60,6 +66,21 @@ PLUS_CHANGES: dict[str, dict[str, object]] = {
 }
 PLUS_RIVALS = ("t-tan", "prodlda", "lda")
 
+KEYPHRASE_LABELS = {
+    "frequent-tags": "Frequent tags",
+    "found-tags": "Tags in the post",
+    "takg-no-topics": "No topics",
+    "takg": "TAKG",
+    "takg-w-tan": "TAKG + W-TAN",
+    "takg-t-tan": "TAKG + T-TAN",
+}
+TOPIC_ENCODERS: dict[str, TopicEncoder] = {
+    "takg-no-topics": "none",
+    "takg": "gsm",
+    "takg-w-tan": "w-tan",
+    "takg-t-tan": "t-tan",
+}
+
 PEER_LABELS = {
     "tan-plus": "tan-plus",
     "bertopic": "BERTopic",
@@ -83,6 +104,10 @@ TABLE_2 = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "w-tan", "t-
 TABLE_3 = ("lda", "prodlda", "ntm-r", "w-lda", "nb-ntm", "gnb-ntm", "t-tan")
 TABLE_4 = ("only-lstm", "vanilla-attention", "w-tan", "t-tan", "t-tan-no-glove")
 TIMED = ("prodlda", "w-lda", "gnb-ntm", "only-lstm", "vanilla-attention", "t-tan")
+
+
+def record_pattern(script: str) -> str:
+    return f"{APART[script]}/*" if script in APART else "*-seed*"
 
 
 def whole(dataset: str) -> str:

@@ -1,11 +1,7 @@
 """One cell of a table: a method trained on a data set with one seed, scored and recorded."""
 
-import fcntl
 import hashlib
-import json
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -15,13 +11,14 @@ from reproduce.inputs import USES_VECTORS, Inputs
 from reproduce.methods import Settings, make_learner
 from reproduce.profiles import settings_for
 from reproduce.provenance import provenance
-from reproduce.records import Record, read_record, write_record
+from reproduce.records import Record
+from reproduce.reuse import fingerprint, recorded
 from reproduce.trials import CHOSEN, Changes, describe
 from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.vectors import WordVectors
-from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import discard_drafts
 from tan_ntm_tf.metrics.evaluation import evaluate
+from tan_ntm_tf.training.learner import Learner
 from tan_ntm_tf.training.progress import Progress
 from tan_ntm_tf.training.run import train
 
@@ -86,13 +83,9 @@ def plan_cell(
 def run_cell(cell: Cell, path: Path) -> Record:
     """The record at `path` if it is this cell's. Otherwise trains, from a checkpoint if any."""
     identity = cell.identity()
-    work = path.parent / "checkpoints"
-    with only_run(work / f"{path.stem}.lock", cell.title):
-        earlier = read_record(path) if path.exists() else None
-        if earlier and all(earlier.get(name) == identity[name] for name in identity):
-            return earlier
+    checkpoint = path.parent / "checkpoints" / f"{path.stem}-{fingerprint(identity)}.npz"
 
-        checkpoint = work / f"{path.stem}-{fingerprint(identity)}.npz"
+    def run() -> tuple[Record, Learner]:
         discard_drafts(checkpoint)
         corpus, test = cell.dataset.train, cell.dataset.test
         started = time.monotonic()
@@ -102,8 +95,7 @@ def run_cell(cell: Cell, path: Path) -> Record:
         with Progress(cell.title, epochs) as progress:
             history = train(learner, corpus, checkpoint, progress)
             scores = evaluate(learner.topic_word_weights(), learner.features, corpus, test)
-        record = {
-            **identity,
+        return {
             **scores,
             "history": {
                 "loss": [float(f"{loss:.5g}") for loss in history.loss],
@@ -111,14 +103,11 @@ def run_cell(cell: Cell, path: Path) -> Record:
             },
             "seconds": round(preparing + history.seconds, 1),
             **provenance(),
-        }
+        }, learner
 
-        if earlier:
-            set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
-        learner.save(path.with_suffix(""))
-        write_record(path, record)
-        checkpoint.unlink()
-        return record
+    record = recorded(path, identity, cell.title, run, lambda done: done.save(path.with_suffix("")))
+    checkpoint.unlink(missing_ok=True)
+    return record
 
 
 def describe_data(dataset: Dataset) -> dict[str, Any]:
@@ -131,30 +120,3 @@ def describe_data(dataset: Dataset) -> dict[str, Any]:
         "mean_length": round(float(dataset.train.lengths.mean()), 2),
         "checksum": hashlib.sha256(both.encode()).hexdigest(),
     }
-
-
-def fingerprint(identity: Record) -> str:
-    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
-
-
-def set_aside(path: Path, name: str) -> None:
-    """A run with other settings may have taken hours, so its record and model are kept."""
-    folder = path.parent / "superseded" / name
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in path.parent.glob(f"{path.stem}.*"):
-        file.replace(folder / file.name)
-
-
-@contextmanager
-def only_run(lock: Path, title: str) -> Iterator[None]:
-    """The system releases the lock however its process ends, so none is ever stale."""
-    lock.parent.mkdir(parents=True, exist_ok=True)
-    with lock.open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TanNtmError(
-                f"{title} is already running in another process. "
-                "Wait for it to end, or choose another --out."
-            ) from None
-        yield

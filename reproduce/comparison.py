@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from reproduce.catalogue import dataset_label, whole
-from reproduce.records import Record, vectors_name
+from reproduce.records import Record, score, vectors_name
 from reproduce.render.results import runs_of
 
 # Another processor rounds differently, which sends a run as far off as another seed does.
 TOLERANCE = 0.02
 
 
-def compare(record: Record, ours: Sequence[Record]) -> str:
+def compare(record: Record, ours: Sequence[Record], measure: str = "npmi") -> str:
     if record["profile"] == "demo":
         return "not comparable, because this is the demo"
     runs = runs_of(ours, whole(record["data"]["name"]), record["method"])
@@ -21,8 +21,8 @@ def compare(record: Record, ours: Sequence[Record]) -> str:
         return f"not comparable, because {reason}"
 
     same_seed = [run for run in runs if run["seed"] == record["seed"]]
-    expected = fmean(run["npmi"] for run in same_seed or runs)
-    gap = record["npmi"] - expected
+    expected = fmean(score(run, measure) or 0 for run in same_seed or runs)
+    gap = (score(record, measure) or 0) - expected
     if abs(gap) <= TOLERANCE:
         verdict = f"matches our record within {TOLERANCE} (ours: {expected:.3f})"
     else:

@@ -9,10 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from reproduce.catalogue import APART, BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
+from reproduce.options import parse
 from reproduce.records import read_records
 from reproduce.render import plots, tables
 from reproduce.render.claims import claims_table
 from reproduce.render.figure2 import draw_figure2
+from reproduce.render.recorded import results_for
 from reproduce.render.results import Results, our_records
 from reproduce.render.speed import speed_table
 from reproduce.render.topic_pairs import compared_runs
@@ -51,7 +53,7 @@ def _ours() -> Results:
 
 def _blocks() -> dict[str, str]:
     results, trials = _ours(), read_records(RESULTS / "search")
-    apart = {name: replace(results, ours=our_records(pattern=f"{name}/*")) for name in APART}
+    apart = {name: results_for(name, parse(name, [])) for name in APART}
     drawn = [
         *(t for name, draw in tables.TABLES.items() for t in draw(apart.get(name, results))),
         replace(tables.table2(replace(results, datasets=["20ng"]))[0], name="headline"),

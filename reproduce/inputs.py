@@ -1,6 +1,6 @@
 """The data sets and word vectors of one command, each loaded once and only when it is needed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +18,8 @@ from tan_ntm_tf.corpus.vectors import (
     read_vectors,
 )
 from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.keyphrases.benchmarks import BENCHMARKS as TAGGED
+from tan_ntm_tf.keyphrases.benchmarks import TaggedPosts, planted_posts
 
 VECTOR_WIDTH = {"demo": 32, "cpu": 50, "paper": 200}
 USES_VECTORS = {"t-tan", "w-tan", "only-lstm", "vanilla-attention", "ntm-r"}
@@ -33,10 +35,12 @@ class Inputs:
     vectors_file: Path | None = None
     _outcomes: dict[tuple[str, str], Any] = field(default_factory=dict)
 
-    def missing(self, datasets: Iterable[str], methods: Iterable[str]) -> list[Download]:
+    def missing(self, datasets: Sequence[str], methods: Iterable[str]) -> list[Download]:
         """What running these would download."""
         benchmarks = [name for name in datasets if name in BENCHMARKS]
         needed = [item for name in benchmarks for item in missing_downloads(name, self.data_folder)]
+        for name in filter(TAGGED.__contains__, datasets):
+            needed += TAGGED[name].downloads(self.data_folder)
         # tan-plus does not train on GloVe, but is scored by it.
         users = {*USES_VECTORS, *PLUS_CHANGES}.intersection(methods)
         wants_glove = benchmarks and not self.vectors_file and users
@@ -46,6 +50,12 @@ class Inputs:
 
     def dataset(self, name: str) -> Dataset:
         return self._once(("dataset", name), lambda: self._load_dataset(name))
+
+    def posts(self, name: str) -> TaggedPosts:
+        def load() -> TaggedPosts:
+            return TAGGED[name].load(self.data_folder) if name in TAGGED else planted_posts()
+
+        return self._once(("posts", name), load)
 
     def vectors(self, dataset: Dataset) -> WordVectors:
         return self._once(("vectors", dataset.name), lambda: self._load_vectors(dataset))

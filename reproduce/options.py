@@ -1,13 +1,22 @@
 """The scripts' flags. Needs the standard library alone, so `--help` answers before any install."""
 
 import argparse
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from reproduce import catalogue
-from reproduce.catalogue import BENCHMARKS, DEMO_DATASETS, METHOD_LABELS, PROFILES, ROOT
+from reproduce.catalogue import (
+    BENCHMARKS,
+    DATASET_LABELS,
+    DEMO_DATASETS,
+    KEYPHRASE_BENCHMARKS,
+    KEYPHRASE_LABELS,
+    METHOD_LABELS,
+    PROFILES,
+    ROOT,
+)
 from reproduce.trials import SEARCH_SEED, TRIALS
 from tan_ntm_tf.errors import TanNtmError
 
@@ -18,6 +27,11 @@ class Script:
     methods: tuple[str, ...] = ()
     datasets: tuple[str, ...] = BENCHMARKS
     demo_dataset: str = "news"
+    accepts: tuple[str, ...] = (*BENCHMARKS, *DEMO_DATASETS)
+
+
+def _tagging(summary: str, methods: Iterable[str], datasets: tuple[str, ...]) -> Script:
+    return Script(summary, tuple(methods), datasets, "planted", (*KEYPHRASE_BENCHMARKS, "planted"))
 
 
 TABLE_SCRIPTS = {
@@ -26,6 +40,8 @@ TABLE_SCRIPTS = {
     "table3": Script("Table 3: classification.", catalogue.TABLE_3, demo_dataset="planted"),
     "table4": Script("Table 4: the ablations.", catalogue.TABLE_4),
     "figure2": Script("Figure 2: matching topics.", ("prodlda", "t-tan"), ("agnews",)),
+    "table5": _tagging("Table 5: keyphrase generation.", KEYPHRASE_LABELS, KEYPHRASE_BENCHMARKS),
+    "table7": _tagging("Table 7: sample keyphrases.", ["takg", "takg-w-tan"], ("stackexchange",)),
     "runtime": Script("Section 5.3.2: the time of a forward pass.", catalogue.TIMED),
     "plus": Script(
         "Our recipe, tan-plus, and its ablations. No table of the paper's.",
@@ -36,7 +52,11 @@ TABLE_SCRIPTS = {
 }
 SCRIPTS = {
     **TABLE_SCRIPTS,
-    "all": Script("Every table and figure.", tuple(METHOD_LABELS)),
+    "all": Script(
+        "Every table and figure.",
+        (*METHOD_LABELS, *KEYPHRASE_LABELS),
+        accepts=tuple(DATASET_LABELS),
+    ),
     "peers": Script("tan-plus against today's tools.", tuple(catalogue.PEER_LABELS), ("20ng",)),
     "search": Script("The trials listed in reproduce/trials.py.", tuple(TRIALS), ("20ng",)),
 }
@@ -59,11 +79,12 @@ class Options:
     @property
     def parts(self) -> list[str]:
         """The scripts that this command stands for."""
-        return list(TABLE_SCRIPTS) if self.script == "all" else [self.script]
+        scripts = list(TABLE_SCRIPTS) if self.script == "all" else [self.script]
+        return [script for script in scripts if self.datasets_of(script)]
 
     def methods_of(self, script: str) -> list[str]:
         """In the order in which to run them. The demo downloads no model unless it is named."""
-        order = catalogue.PEER_LABELS if script == "peers" else METHOD_LABELS
+        order = {**METHOD_LABELS, **catalogue.PEER_LABELS, **KEYPHRASE_LABELS}
         methods = [name for name in order if name in SCRIPTS[script].methods]
         usual = set(methods) - ({"tan-plus-pretrained"} if self.profile == "demo" else set())
         return [name for name in methods if name in (self.methods or usual)]
@@ -72,7 +93,7 @@ class Options:
         usual = (
             [SCRIPTS[script].demo_dataset] if self.profile == "demo" else SCRIPTS[script].datasets
         )
-        return self.datasets or list(usual)
+        return [name for name in self.datasets or usual if name in SCRIPTS[script].accepts]
 
 
 class Parser(argparse.ArgumentParser):
@@ -83,11 +104,10 @@ class Parser(argparse.ArgumentParser):
 def parse(script: str, arguments: Sequence[str]) -> Options:
     flags = _parser(script).parse_args(arguments)
     methods = _choose("method", flags.methods, SCRIPTS[script].methods or METHOD_LABELS)
-    datasets = _choose("data set", flags.datasets, [*BENCHMARKS, *DEMO_DATASETS])
+    datasets = _choose("data set", flags.datasets, SCRIPTS[script].accepts)
     if wrong := [name for name in datasets if (name in DEMO_DATASETS) != (flags.profile == "demo")]:
         raise TanNtmError(
-            f"The data set {wrong[0]} is not in this profile. --profile demo has "
-            f"{' and '.join(DEMO_DATASETS)}; the others have {', '.join(BENCHMARKS)}."
+            f"The data set {wrong[0]} is not in this profile. Choose from {_datasets(script)}."
         )
     if flags.recorded and flags.profile == "demo":
         raise TanNtmError("We keep no records of the demo. Leave out --recorded to run it.")
@@ -114,7 +134,7 @@ def _parser(script: str) -> Parser:
         "GPU; paper: the paper's sizes, the default with one",
     )
     lists = {
-        "--datasets": f"{', '.join(BENCHMARKS)}; in the demo, {', '.join(DEMO_DATASETS)}",
+        "--datasets": _datasets(script),
         "--methods": ", ".join(SCRIPTS[script].methods) or "no effect on this table",
         "--seeds": "the seeds to run, such as 0 1 2",
     }
@@ -129,6 +149,14 @@ def _parser(script: str) -> Parser:
         parser.add_argument(flag, type=_path, default=default, metavar=metavar, help=text)
     parser.add_argument("--recorded", action="store_true", help="show our results; run nothing")
     return parser
+
+
+def _datasets(script: str) -> str:
+    real, made_up = (
+        ", ".join(name for name in SCRIPTS[script].accepts if (name in DEMO_DATASETS) == is_demo)
+        for is_demo in (False, True)
+    )
+    return f"{real}; in the demo, {made_up}"
 
 
 def _path(text: str) -> Path:

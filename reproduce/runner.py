@@ -4,14 +4,22 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from reproduce import briefing
 from reproduce.briefing import say
-from reproduce.catalogue import APART, METHOD_LABELS, PEER_LABELS
+from reproduce.catalogue import (
+    APART,
+    KEYPHRASE_BENCHMARKS,
+    METHOD_LABELS,
+    PEER_LABELS,
+    record_pattern,
+)
 from reproduce.cells import Cell, describe_data, plan_cell, run_cell
 from reproduce.comparison import compare
 from reproduce.inputs import Inputs
+from reproduce.keyphrases.cells import run_tagger, title
 from reproduce.options import Options
 from reproduce.peers.compare import run_peer
 from reproduce.records import Record, write_record
@@ -69,7 +77,8 @@ class Runner:
     def introduce(self) -> list[Download]:
         cells = self.cells()
         downloads = self.inputs.missing(self.datasets, [method for _, method, _ in cells])
-        timed = [] if self.options.script == "search" else [cell[:2] for cell in cells]
+        cells += [cell for script in self.options.parts for cell in self._tagging_cells(script)]
+        timed = [] if self.options.script == "search" else [c[:2] for c in dict.fromkeys(cells)]
         briefing.say_plan(self.profile, timed)
         briefing.say_downloads(self.inputs, downloads)
         print(flush=True)
@@ -80,7 +89,7 @@ class Runner:
         causes = []
         for name in self.datasets:
             try:
-                self.inputs.dataset(name)
+                (self.inputs.posts if name in KEYPHRASE_BENCHMARKS else self.inputs.dataset)(name)
             except UnavailableError as error:
                 causes.append(error.cause)
                 continue
@@ -93,11 +102,12 @@ class Runner:
         records = self._train()
         for script in self.options.parts:
             own_work = {"table1": self._sizes, "runtime": self._times, "peers": self._peers}
+            own_work |= dict.fromkeys(("table5", "table7"), partial(self._taggers, script))
             yours = own_work[script]() if script in own_work else records
             if yours:
                 with self._surviving(script):
-                    show(script, self.options, yours)
-        if records:
+                    show(script, self.options, yours, self.inputs)
+        if records or self.options.script in APART:
             say(f"Records, models, tables and figures are in {self.options.out}")
 
     def _train(self) -> list[Record]:
@@ -135,6 +145,27 @@ class Runner:
         for name in self.options.datasets_of("runtime") if methods else []:
             with self._surviving(f"runtime-{name}"):
                 records += time_forward_passes(self.inputs, name, methods, self.options.out)
+        return records
+
+    def _tagging_cells(self, script: str) -> list[tuple[str, str, int]]:
+        options = self.options
+        datasets = options.datasets_of(script) if APART.get(script) == "keyphrases" else []
+        cells = product(options.seeds, datasets, options.methods_of(script))
+        return [(dataset, method, seed) for seed, dataset, method in cells]
+
+    def _taggers(self, script: str) -> list[Record]:
+        records, ours = [], our_records(self.profile, record_pattern(script))
+        for name, method, seed in self._tagging_cells(script):
+            with self._surviving(f"{method}-{name}-seed{seed}"):
+                data = self.inputs.posts(name)
+                records.append(
+                    record := run_tagger(self.profile, method, data, seed, self.options.out)
+                )
+                result = record["scores"]["map@5"]
+                verdict = (
+                    "" if self.profile == "demo" else f", {compare(record, ours, 'scores.map@5')}"
+                )
+                say(f"{title(method, data.name, seed)}: MAP@5 {result:.3f}{verdict}")
         return records
 
     def _peers(self) -> list[Record]:

@@ -1,20 +1,21 @@
 """TAN-NTM: topic attention networks for neural topic modelling, in Keras."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tan_ntm_tf.errors import TanNtmError
 
 if TYPE_CHECKING:
     from tan_ntm_tf.estimator import TopicModel
+    from tan_ntm_tf.keyphrases.estimator import KeyphraseGenerator
 
-__all__ = ["TanNtmError", "TopicModel"]
+__all__ = ["KeyphraseGenerator", "TanNtmError", "TopicModel"]
 __version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> Any:
     """scikit-learn takes a second to import, which `tan-ntm --help` should not wait for."""
-    if name == "TopicModel":
-        from tan_ntm_tf.estimator import TopicModel
-
-        return TopicModel
+    modules = {"TopicModel": "estimator", "KeyphraseGenerator": "keyphrases.estimator"}
+    if name in modules:
+        return getattr(import_module(f"tan_ntm_tf.{modules[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

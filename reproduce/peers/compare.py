@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.catalogue import EMBEDDING_PEERS, PEER_SETTINGS, ROOT
-from reproduce.cells import describe_data, fingerprint, only_run, set_aside
+from reproduce.catalogue import EMBEDDING_PEERS, PEER_LABELS, PEER_SETTINGS, ROOT
+from reproduce.cells import describe_data
 from reproduce.environment import ensure_peers_environment
 from reproduce.inputs import Inputs
 from reproduce.peers.raw_texts import as_strings, raw_texts
 from reproduce.profiles import settings_for
 from reproduce.provenance import provenance
-from reproduce.records import Record, read_record, write_record
+from reproduce.records import Record
+from reproduce.reuse import fingerprint, only_run, recorded
 from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import write_text
@@ -40,32 +41,28 @@ def run_peer(inputs: Inputs, dataset_name: str, method: str, seed: int, out: Pat
     work = (
         inputs.cache / f"peers-{fingerprint({**identity['data'], **PEER_SETTINGS['embeddings']})}"
     )
-    with only_run(work / "lock", "The comparison with the peers"):
-        earlier = read_record(path) if path.exists() else None
-        if earlier and all(earlier.get(name) == identity[name] for name in identity):
-            return earlier
 
-        _write_job(work, dataset, ours.model.topics, inputs.data_folder)
-        (work / f"{method}-{seed}.npz").unlink(missing_ok=True)
-        results = [_run_step(step, work, seed if step == method else 0) for step in steps]
+    def run() -> tuple[Record, None]:
+        with only_run(work / "lock", "The comparison with the peers"):
+            _write_job(work, dataset, ours.model.topics, inputs.data_folder)
+            (work / f"{method}-{seed}.npz").unlink(missing_ok=True)
+            results = [_run_step(step, work, seed if step == method else 0) for step in steps]
         costs, result = [json.loads(str(each["cost"])) for each in results], results[-1]
-        record = {
-            **identity,
-            **evaluate(
-                np.pad(result["weights"], [(0, 0), (1, 0)]),  # by id
-                lambda split: {"proportions": result["test" if split is dataset.test else "train"]},
-                dataset.train,
-                dataset.test,
-            ),
+        scores = evaluate(
+            np.pad(result["weights"], [(0, 0), (1, 0)]),  # by id
+            lambda split: {"proportions": result["test" if split is dataset.test else "train"]},
+            dataset.train,
+            dataset.test,
+        )
+        return {
+            **scores,
             "seconds": round(sum(cost["seconds"] for cost in costs), 1),
             "peak_gb": round(max(cost["peak_gb"] for cost in costs), 2),
             **provenance(),
             "versions": {name: v for cost in costs for name, v in cost["versions"].items()},
-        }
-        if earlier:
-            set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
-        write_record(path, record)
-        return record
+        }, None
+
+    return recorded(path, identity, PEER_LABELS[method], run)
 
 
 def _write_job(work: Path, dataset: Dataset, topics: int, data_folder: Path) -> None:

@@ -3,24 +3,32 @@
 import textwrap
 from collections.abc import Sequence
 
+from reproduce.inputs import Inputs
 from reproduce.options import Options
 from reproduce.records import Record
 from reproduce.render import plots
 from reproduce.render.figure2 import draw_figure2
 from reproduce.render.recorded import results_for
 from reproduce.render.results import Results, runs_of
+from reproduce.render.samples import samples_as_text
 from reproduce.render.tables import TABLES
 from reproduce.render.topic_pairs import compared_runs, pairs_as_text
 from reproduce.render.trials import search_table
 from tan_ntm_tf.errors import printable
+from tan_ntm_tf.files import write_text
 
 SHOWN_TOPICS = 6
 
 
-def show(script: str, options: Options, yours: Sequence[Record]) -> None:
+def show(script: str, options: Options, yours: Sequence[Record], inputs: Inputs) -> None:
     results = results_for(script, options, yours)
     folder = options.out / str(options.profile)
     print()
+    if script == "table7":
+        text = samples_as_text(results, lambda name, line: inputs.posts(name).test[line - 1])
+        print(text)
+        write_text(folder / "tables" / "table7.txt", text)
+        return
     if script == "figure2":
         print(pairs_as_text(results))
         for dataset in results.datasets:

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from reproduce.catalogue import APART, RESULTS
+from reproduce.catalogue import RESULTS, record_pattern
 from reproduce.options import Options
 from reproduce.records import Record, read_records
 from reproduce.render.results import Results, our_records
+from reproduce.render.samples import samples_as_text
 from reproduce.render.tables import TABLES
 from reproduce.render.topic_pairs import pairs_as_text
 from reproduce.render.trials import search_table
 
 
 def results_for(script: str, options: Options, yours: Sequence[Record] | None = None) -> Results:
-    ours = our_records(options.profile, f"{script}/*" if script in APART else "*-seed*")
+    ours = our_records(options.profile, record_pattern(script))
     return Results(options.datasets_of(script), options.methods_of(script), ours, yours)
 
 
@@ -22,6 +23,8 @@ def print_recorded(options: Options) -> None:
         results = results_for(script, options)
         if script == "search":
             print(search_table(read_records(RESULTS / "search"), results.methods).text())
+        elif script == "table7":
+            print(samples_as_text(results))
         elif script == "figure2":
             print(pairs_as_text(results))
         else:

@@ -2,11 +2,13 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from tan_ntm_tf import __version__
+from tan_ntm_tf.cli import keyphrase_scores, keyphrases
 from tan_ntm_tf.cli.apply import export, report, transform
 from tan_ntm_tf.cli.coherence import coherence
 from tan_ntm_tf.cli.fit import demo, fit
@@ -14,14 +16,25 @@ from tan_ntm_tf.cli.show import explain, topics
 from tan_ntm_tf.cli.sweep import sweep
 from tan_ntm_tf.errors import TanNtmError, complain, leave_at_once
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+
+def _group(*commands: Callable[..., None]) -> typer.Typer:
+    group = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for command in commands:
+        group.command()(command)
+    return group
+
+
+app = _group(demo, fit, sweep, topics, transform, explain, report, export, coherence)
+app.add_typer(
+    _group(keyphrases.fit, keyphrases.generate, keyphrase_scores.score),
+    name="keyphrases",
+    help="Learn to tag posts, tag them, or score keyphrases.",
 )
-for command in (demo, fit, sweep, topics, transform, explain, report, export, coherence):
-    app.command()(command)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,11 +1,10 @@
 """`tan-ntm fit` and `tan-ntm demo`."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.show import print_topics
@@ -33,7 +32,7 @@ def demo(
     from tan_ntm_tf.tables.documents import find_documents
     from tan_ntm_tf.tables.table import Table
 
-    folder.require_replaceable(out)
+    folder.FORMAT.require_replaceable(out)
     source = Path("Australian news (Lee, Pincombe and Welsh 2005)")
     table = Table(source, ["text"], [[text] for text in news_texts()])
     _fit(find_documents(table), Settings(n_topics=10, preset=preset), Breakdowns(), out)
@@ -75,7 +74,7 @@ def fit(
         topics, language, unwanted, vectors, epochs, seed, preset, encoder, pretrained
     )
     out = out or Path(f"{steps.stem(source)}-topics")
-    folder.require_replaceable(out)
+    folder.FORMAT.require_replaceable(out)
     steps.require_distinct(out / LABELLED, source)
     documents = steps.read_documents(source, text_column, id_column, sheet, encoding)
     _fit(
@@ -88,30 +87,14 @@ def fit(
 
 def _fit(documents: "Documents", settings: Settings, breakdowns: "Breakdowns", out: Path) -> None:
     from tan_ntm_tf.cli import steps
-    from tan_ntm_tf.training.devices import start_keras
 
-    if (out / folder.MANIFEST).exists():
-        steps.say(
-            f"When it ends, this replaces the model, names, table and report in {out}. "
-            "To keep them, press Ctrl-C and give another --out."
-        )
-    start_keras()
-    from tan_ntm_tf.report.page import render
-    from tan_ntm_tf.topics.fit import fit
+    with steps.resumable(out) as checkpoints:
+        from tan_ntm_tf.report.page import render
+        from tan_ntm_tf.topics.fit import fit
 
-    # Beside the model, so that an unfinished fit leaves an earlier model as it was.
-    checkpoints = out.resolve().with_name(f".{out.resolve().name}.checkpoints")
-    try:
         model, reading = fit(documents.texts, settings, checkpoints, verbose=True)
-    except KeyboardInterrupt:
-        steps.say("Stopped. Run the same command to resume from the last epoch.")
-        raise Exit(130) from None
-    model = replace(model, summary=replace(model.summary, text_columns=documents.text_columns))
-    folder.save(model, out)
-    with suppress(OSError):
-        for abandoned in checkpoints.glob("*checkpoint-*.npz"):
-            abandoned.unlink()
-        checkpoints.rmdir()
+        model = replace(model, summary=replace(model.summary, text_columns=documents.text_columns))
+        folder.save(model, out)
 
     steps.warn_of_unknown(reading)
     steps.write_labelled(out / LABELLED, documents, model, reading)

@@ -3,14 +3,18 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from typer import Exit
+
 from tan_ntm_tf.errors import TanNtmError, printable, warn
 from tan_ntm_tf.files import read_lines
+from tan_ntm_tf.saved import MANIFEST
 from tan_ntm_tf.tables.documents import Documents, find_documents
 from tan_ntm_tf.tables.read import read_table
-from tan_ntm_tf.tables.table import Cell, listed
+from tan_ntm_tf.tables.table import Cell, Table, listed
 from tan_ntm_tf.tables.write import write_table
 from tan_ntm_tf.topics import folder
 from tan_ntm_tf.topics.settings import as_texts
@@ -32,10 +36,25 @@ def read_documents(
     encoding: str | None,
     remembered: Sequence[str] = (),
 ) -> Documents:
-    table = read_table(path, sheet, encoding, text_columns or remembered)
+    table = read_input(path, sheet, encoding, text_columns or remembered)
+    return documents_in(table, text_columns, id_column, remembered)
+
+
+def read_input(path: Path, sheet: str | None, encoding: str | None, names: Sequence[str]) -> Table:
+    table = read_table(path, sheet, encoding, names)
     if table.note:
         say(table.note)
-    documents = find_documents(table, text_columns or (), id_column, remembered)
+    return table
+
+
+def documents_in(
+    table: Table,
+    text_columns: Sequence[str] | None,
+    id_column: str | None = None,
+    remembered: Sequence[str] = (),
+    other_use: int | None = None,
+) -> Documents:
+    documents = find_documents(table, text_columns or (), id_column, remembered, other_use)
     as_texts(documents.texts)  # refuses an overlong one before TensorFlow is loaded
     columns = listed(documents.text_columns)
     say(f"Read {len(table.rows):,} documents, with the text in column {columns}")
@@ -47,6 +66,28 @@ def load_model(path: Path) -> "Fitted":
     say(f"Preset: {folder.load_summary(path).preset_note}")
     start_keras()
     return folder.load(path)
+
+
+@contextmanager
+def resumable(out: Path) -> Iterator[Path]:
+    """Starts Keras, and yields a folder for checkpoints, which goes once `out` has been saved."""
+    if (out / MANIFEST).exists():
+        say(
+            f"When it ends, this replaces the model in {out}, and what was written with it. "
+            "To keep them, press Ctrl-C and give another --out."
+        )
+    start_keras()
+    # Beside the model, so that an unfinished fit leaves an earlier model as it was.
+    checkpoints = out.resolve().with_name(f".{out.resolve().name}.checkpoints")
+    try:
+        yield checkpoints
+    except KeyboardInterrupt:
+        say("Stopped. Run the same command to resume from the last epoch.")
+        raise Exit(130) from None
+    with suppress(OSError):
+        for abandoned in checkpoints.glob("*checkpoint-*.npz"):
+            abandoned.unlink()
+        checkpoints.rmdir()
 
 
 def stem(source: Path) -> str:

@@ -26,3 +26,10 @@ def cpu_kernels_apply() -> bool:
     import tensorflow as tf
 
     return not tf.config.get_visible_devices("GPU")
+
+
+def dense(input_width: int, width: int, activation: str | None = None, **kwargs: Any) -> Any:
+    """With its weights created, so that they can be loaded before a first call."""
+    layer = keras.layers.Dense(width, activation, **kwargs)
+    layer.build((None, input_width))
+    return layer

@@ -24,12 +24,16 @@ def find_documents(
     text_columns: Sequence[str] = (),
     id_column: str | None = None,
     remembered: Sequence[str] = (),
+    other_use: int | None = None,
 ) -> Documents:
-    """`remembered` are the text columns of a model's training table, used if this has them too."""
+    """`remembered` are the text columns of a model's training table, used if this has them too.
+
+    `other_use` is a column that is not the text, however wordy it is.
+    """
     keys = [key(name) for name in table.columns]
     if not text_columns and all(key(name) in keys for name in remembered):
         text_columns = remembered
-    columns = [table.find(name) for name in text_columns] or [_obvious_text(table)]
+    columns = [table.find(name) for name in text_columns] or [_obvious_text(table, other_use)]
     parts = zip(*map(table.texts, columns), strict=True)
     texts = ["\n".join(filter(None, part)) for part in parts]
 
@@ -39,16 +43,18 @@ def find_documents(
     return Documents(table, [table.columns[column] for column in columns], texts, ids)
 
 
-def _obvious_text(table: Table) -> int:
+def _obvious_text(table: Table, other_use: int | None) -> int:
     """The one that is named `text`, is far wordier than the rest, or is wordy and aptly named."""
     keys = [key(name) for name in table.columns]
     sample = table.rows[:: max(1, len(table.rows) // 1000)]
     words = [fmean(_words(as_text(row[n])) for row in sample) for n in range(len(keys))]
+    if other_use is not None:
+        words[other_use] = 0
     if "text" in keys and words[keys.index("text")]:
         return keys.index("text")
     wordy = [n for n, count in enumerate(words) if count > max(words) / 2.5]
     named = [n for n in wordy if TEXT_NAME.fullmatch(keys[n])]
-    for candidates in (wordy, named, range(len(keys))):
+    for candidates in (wordy, named, [n for n in range(len(keys)) if n != other_use]):
         if len(candidates) == 1:
             return candidates[0]
     raise TanNtmError(

@@ -1,0 +1,1 @@
+"""The runs behind Tables 5 and 7."""

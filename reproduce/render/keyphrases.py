@@ -1,0 +1,108 @@
+"""Table 5, and each method's difference from TAKG with its interval and the verdict."""
+
+from collections.abc import Sequence
+from statistics import fmean, quantiles
+
+from reproduce.catalogue import DATASET_LABELS, KEYPHRASE_LABELS, published
+from reproduce.records import Record, describe_hardware
+from reproduce.render.results import Results, is_subset, runs_of, setting
+from reproduce.render.table import Estimate, Row, Table
+
+CLAIMED = ("takg-w-tan", "takg-t-tan")  # to beat TAKG
+PROFILES = {
+    "paper": "TAKG's own settings",
+    "cpu": "the cpu profile, with a smaller model and changes for little data",
+    "demo": "the demo, with tiny models and made-up posts",
+}
+
+
+def table5(results: Results) -> list[Table]:
+    sections: dict[str, list[Row]] = {}
+    for dataset in results.datasets:
+        for measure in measures(dataset):
+            rows = sections[f"{DATASET_LABELS[dataset]}, {measure.upper()}"] = []
+            for method in results.methods:
+                paper = published(measure, method, dataset)
+                runs = (runs_of(records, dataset, method) for records in results.columns.values())
+                cells = (_estimate(own, measure) for own in runs)
+                rows.append([KEYPHRASE_LABELS[method], f"{paper:.2f}" if paper else "", *cells])
+    notes = ["Cells show the mean ± standard deviation (number of seeds). Empty: not run."]
+    for owner, records in results.columns.items():
+        notes += _setting(owner, [r for name in results.datasets for r in runs_of(records, name)])
+    title = "Table 5: keyphrase generation (%)"
+    header = ["Method", "Paper", *results.columns]
+    return [Table("table5", title, header, sections, notes), _differences(results)]
+
+
+def measures(dataset: str) -> tuple[str, ...]:
+    return ("f1@1", "f1@3", "map@5") if dataset == "weibo" else ("f1@3", "f1@5", "map@5")
+
+
+def difference(runs: Sequence[Record], others: Sequence[Record], measure: str) -> list[float]:
+    """Of the means over seeds, and the ends of its 95% interval."""
+
+    def replicates(side: Sequence[Record]) -> list[float]:
+        return [*map(fmean, zip(*(run["bootstrap"][measure] for run in side), strict=True))]
+
+    gaps = [a - b for a, b in zip(replicates(runs), replicates(others), strict=True)]
+    means = [fmean(run["scores"][measure] for run in side) for side in (runs, others)]
+    low, *_, high = quantiles(gaps, n=40)
+    return [means[0] - means[1], low, high]
+
+
+def verdict(intervals: Sequence[Sequence[float]]) -> str:
+    if any(high < 0 for _, _, high in intervals):
+        return "does not hold"
+    return "holds" if all(low > 0 for _, low, _ in intervals) else "within noise"
+
+
+def _differences(results: Results) -> Table:
+    sections: dict[str, list[Row]] = {}
+    notes = [
+        "The intervals are from a paired bootstrap over the test posts. They do not cover the "
+        "spread of seeds. A gain holds if all three of its intervals lie above zero."
+    ]
+    for dataset in results.datasets:
+        takg = runs_of(results.newest, dataset, "takg")
+        for method in results.methods if takg else []:
+            runs = runs_of(results.newest, dataset, method)
+            if method == "takg" or not runs or runs[0]["data"] != takg[0]["data"]:
+                continue
+            intervals = [difference(runs, takg, measure) for measure in measures(dataset)]
+            label = (
+                f"{DATASET_LABELS[dataset]}{'*' * is_subset(runs[0])}, {KEYPHRASE_LABELS[method]}"
+            )
+            sections[label] = [
+                [measure.upper(), f"{100 * gap:+.2f}", f"{100 * low:+.2f} to {100 * high:+.2f}"]
+                for measure, (gap, low, high) in zip(measures(dataset), intervals, strict=True)
+            ]
+            if method in CLAIMED:
+                notes.append(
+                    f"The paper's claim that it beats TAKG ({label}): {verdict(intervals)}."
+                )
+    shown = [run for dataset in results.datasets for run in runs_of(results.newest, dataset)]
+    notes += _setting(list(results.columns)[-1], shown)
+    if timed := [run for run in shown if "posts_per_second" in run]:
+        slowest = min(timed, key=lambda run: run["posts_per_second"])
+        notes.append(
+            f"The slowest of these runs decoded {slowest['posts_per_second']:.0f} posts a second, "
+            f"with a beam of {slowest['config']['training']['beam_width']}, on "
+            f"{describe_hardware(slowest['hardware'])}."
+        )
+    header = ["Measure", "Difference", "95% interval"]
+    return Table("table5-differences", "Points above or below TAKG", header, sections, notes)
+
+
+def _estimate(runs: Sequence[Record], measure: str) -> Estimate | str:
+    values = [100 * run["scores"][measure] for run in runs]
+    return Estimate(values, 2, setting(runs[0]), "*" * is_subset(runs[0])) if runs else ""
+
+
+def _setting(owner: str, runs: Sequence[Record]) -> list[str]:
+    notes = [f"{owner}: {PROFILES[name]}." for name in dict.fromkeys(r["profile"] for r in runs)]
+    if sizes := dict.fromkeys(f"{run['data']['train']:,}" for run in runs if is_subset(run)):
+        notes.append(
+            f"* {owner}: trained on {' and '.join(sizes)} posts, not on the training split, so not "
+            "comparable with the paper."
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""TAKG (Wang and others, ACL 2019), which writes keyphrases for a post, with TAN-NTM's encoders."""

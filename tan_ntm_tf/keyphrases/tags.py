@@ -1,0 +1,49 @@
+"""A column of tags, in the ways that people write one."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from tan_ntm_tf.errors import InputError
+from tan_ntm_tf.topics.settings import as_texts
+
+COLUMN_NAME = re.compile(r"(.*[ _-])?(tag|hashtag|key ?phrase|key ?word|label)s?")
+SEPARATORS = ("><", ";", "|", "\n", ",", " #")  # the likeliest first
+
+
+def find_separator(cells: Sequence[str]) -> str:
+    """The one that most cells have. Lists have their own."""
+    plain = [cell for cell in cells if _as_list(cell) is None]
+    uses = {separator: sum(separator in cell.strip() for cell in plain) for separator in SEPARATORS}
+    return max(SEPARATORS, key=uses.__getitem__) if any(uses.values()) else ";"
+
+
+def as_tag_lists(column: Any, separator: str | None = None) -> list[list[str]]:
+    """From lists of tags, or strings of them. A missing value has none."""
+    if isinstance(column, str | bytes | Mapping) or not isinstance(column, Iterable):
+        raise InputError(f"Pass each post's tags in a list, not a single {type(column).__name__}.")
+    cells = list(column)
+    separator = separator or find_separator([cell for cell in cells if isinstance(cell, str)])
+
+    def tags(cell: Any) -> list[str]:
+        if isinstance(cell, str) and (listed := _as_list(cell)) is not None:
+            cell = listed
+        elif isinstance(cell, str):
+            bracketed = re.fullmatch(r"\s*<(.*)>\s*", cell, re.DOTALL)
+            cell = bracketed[1].split("><") if bracketed else cell.split(separator)
+        written = as_texts(cell if isinstance(cell, Iterable) else [cell])
+        tidy = (" ".join(tag.split()).removeprefix("#") for tag in written)
+        return [tag.encode(errors="replace").decode() for tag in dict.fromkeys(tidy) if tag]
+
+    return [*map(tags, cells)]
+
+
+def _as_list(cell: str) -> list[Any] | None:
+    """As JSON and pandas write one."""
+    if cell.lstrip().startswith("["):
+        with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+            listed = ast.literal_eval(cell.strip())
+            return listed if isinstance(listed, list) else None
+    return None

@@ -1,0 +1,76 @@
+"""The keyphrase benchmarks, and the scripts of Tables 5 and 7."""
+
+from dataclasses import replace
+
+import pytest
+
+from reproduce import options, runner
+from reproduce.catalogue import RESULTS, whole
+from reproduce.keyphrases import cells
+from reproduce.records import read_record
+from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.keyphrases.benchmarks import BENCHMARKS
+from tests.helpers import write
+
+
+def write_splits(folder, sizes):
+    for split, size in sizes.items():
+        write(
+            folder / f"{split}_src.txt", "".join(f"{split} post {n} of us\n" for n in range(size))
+        )
+        write(folder / f"{split}_trg.txt", "a b;c\n" * size)
+
+
+def test_a_benchmark_is_downloaded_and_checked(mirror, tmp_path):
+    write_splits(mirror / "weibo", {"train": 3, "valid": 2, "test": 1})
+    write(mirror / "weibo/stopwords.zh.txt", "of\n")
+    write(mirror / "weibo/stopwords.weibo.txt", "us\n")
+    with pytest.raises(TanNtmError, match=r"train_src\.txt is not the published file"):
+        BENCHMARKS["weibo"].load(tmp_path)
+    with pytest.raises(TanNtmError, match=r"valid_src\.txt is not the published file"):
+        replace(BENCHMARKS["weibo"], training_posts=3).load(tmp_path)
+
+    write_splits(tmp_path / "weibo", {"valid": 2, "test": 1})
+    data = replace(BENCHMARKS["weibo"], training_posts=3).load(tmp_path)
+    assert (data.name, len(data.train), data.test[0].phrases) == ("weibo", 3, [("a", "b"), ("c",)])
+    assert [*filter(data.is_topical, data.test[0].tokens)] == ["test", "post"]
+
+
+def test_without_the_training_split_the_validation_split_is_divided(tmp_path):
+    write_splits(tmp_path / "weibo", {"valid": 20, "test": 4})
+    write(tmp_path / "weibo/stopwords.txt", "of\n")
+    data = BENCHMARKS["weibo"].load(tmp_path)
+    assert (data.name, len(data.train), len(data.validation)) == ("weibo-subset", 18, 2)
+    assert len({tuple(post.tokens) for post in data.train + data.validation}) == 20
+
+
+def test_both_tables_come_from_the_same_runs(tmp_path, capsys, monkeypatch):
+    def run(script, *methods):
+        flags = ["--profile", "demo", "--out", str(tmp_path), "--methods", *methods]
+        assert runner.run(options.parse(script, flags)) == 0
+        return " ".join(capsys.readouterr().out.split())
+
+    printed = run("table5", "takg", "frequent-tags")
+    assert "made-up posts" in printed
+    takg, rival = (
+        read_record(tmp_path / f"demo/planted/keyphrases/{name}-seed0.json")["scores"]["map@5"]
+        for name in ("takg", "frequent-tags")
+    )
+    assert takg > 0.9 > 0.3 > rival
+    assert f"MAP@5 {100 * (rival - takg):+.2f}" in printed
+
+    monkeypatch.setattr(cells, "Trainer", None)
+    printed = run("table7", "takg")
+    assert (printed.count("Gold: topic"), printed.count("[+]")) == (4, 1 + 2 * 4)
+
+
+def test_records_have_todays_settings(data_folder):
+    records = [*map(read_record, RESULTS.glob("*/*/keyphrases/*.json"))]
+    names = {whole(record["data"]["name"]) for record in records}
+    if not names or any(BENCHMARKS[name].downloads(data_folder) for name in names):
+        pytest.skip("TAN_NTM_DATA lacks the keyphrase benchmarks")
+    data = {name: BENCHMARKS[name].load(data_folder) for name in names}
+    for record in records:
+        own = data[whole(record["data"]["name"])]
+        today = cells.identity(record["profile"], record["method"], own, record["seed"])
+        assert (today["config"], len(record["commit"])) == (record["config"], 12)
