@@ -156,4 +156,6 @@ def planted_posts(count: int = 400) -> TaggedPosts:
         return Post(" ".join(words).split(), [("topic", str(topic)), (name,)])
 
     train, validation, test = ([post() for _ in range(count // part)] for part in (1, 8, 4))
-    return TaggedPosts("planted", train, validation, test, max_length=20, is_topical=lambda word: True)
+    return TaggedPosts(
+        "planted", train, validation, test, max_length=20, is_topical=lambda word: True
+    )

@@ -44,6 +44,7 @@ class TakgTraining:
     topic_epochs: int = 100
     epochs: int = 10  # at most, with the generator's warm-up as the first
     patience: int = 1  # epochs that fail to lower the validation loss, before training stops
+    keep_best: bool = True  # or the last: with little data, tags still improve as that loss turns
     joint_topic_loss: bool = False
     beam_width: int = 50
 
@@ -53,7 +54,7 @@ SMALL = TakgConfig(
     max_words=6_000,
     embedding_width=100,
     hidden_width=128,
-    dropout=0.3,
+    dropout=0.4,
     max_bag_words=3_000,
     gsm_width=128,
     tan_embedding_width=50,
@@ -61,6 +62,8 @@ SMALL = TakgConfig(
     tan_attention_width=32,
     learned_vectors=True,
     merge_forms=True,
-    word_dropout=0.1,
+    word_dropout=0.15,
 )
-SMALL_TRAINING = TakgTraining(learning_rate=0.003, topic_epochs=20, epochs=20, patience=3)
+SMALL_TRAINING = TakgTraining(
+    learning_rate=0.003, topic_epochs=20, epochs=20, patience=2, keep_best=False
+)

@@ -54,7 +54,7 @@ def fit(
         )
 
     spellings = tag_spellings(tag for row in rows for tag in tags[row])
-    epochs = len(history.loss) - history.failures
+    epochs = len(history.loss)
     summary = Summary(
         len(rows), len(held_out), len(spellings), config.topic_encoder, epochs, seed, __version__
     )

@@ -126,6 +126,8 @@ class Generator(keras.Layer):
 
 def _bidirectional(input_width: int, width: int) -> keras.Layer:
     layer = keras.layers.Bidirectional(keras.layers.GRU(width // 2, return_sequences=True))
+    for part in (layer, layer.forward_layer, layer.backward_layer):
+        part.supports_masking = True  # it does, but Keras 3.16 warns that it does not
     layer.build((None, None, input_width))
     return layer
 

@@ -118,7 +118,7 @@ class Trainer:
             history.validation_loss.append(self._validation_loss())
             if history.failures:
                 learner.optimizer.learning_rate.assign(learner.optimizer.learning_rate / 2)
-            else:
+            elif self.config.keep_best:
                 self._best = self.model.get_weights()
 
     def _learner(self) -> keras.Model:
