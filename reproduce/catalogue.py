@@ -99,6 +99,7 @@ PEER_SETTINGS: dict[str, dict[str, object]] = {
     "nmf": {"sublinear_tf": True},
 }
 
+BASELINES = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "ntm-r")
 # In the order of the paper's rows.
 TABLE_2 = ("lda", "nvlda", "prodlda", "w-lda", "nb-ntm", "gnb-ntm", "w-tan", "t-tan")
 TABLE_3 = ("lda", "prodlda", "ntm-r", "w-lda", "nb-ntm", "gnb-ntm", "t-tan")

@@ -15,4 +15,5 @@ bash reproduce/launch.sh install
 .venv/bin/ruff format --check .
 .venv/bin/shellcheck reproduce/*.sh tests/run.sh .ci/run
 .venv/bin/python -m mypy
-.venv/bin/python -m pytest "$@"
+# Small models gain nothing from a second thread, so two files run side by side.
+OMP_NUM_THREADS=1 .venv/bin/python -m pytest --numprocesses 2 --dist loadfile "$@"

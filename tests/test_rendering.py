@@ -132,9 +132,20 @@ def test_an_ablation_is_compared_with_the_same_seeds_of_the_whole_recipe():
     fields = {"topics": ["ab", "bc"], "seconds": 90, "accuracy": {}}
     runs = [run(0.1, "tan-plus"), run(0.3, "tan-plus", 1), run(0.05, "tan-plus-no-reward")]
     methods = ["tan-plus", "tan-plus-no-reward"]
-    whole, ablation, _ = plus(Results(["20ng"], methods, [{**r, **fields} for r in runs]))
+    whole, ablation, *_ = plus(Results(["20ng"], methods, [{**r, **fields} for r in runs]))
     assert rows(whole) == [["tan-plus (2)", "", "0.200", "", "", "1.0", "", "", "1.5"]]
     assert [row[:3:2] for row in rows(ablation)] == [
         ["tan-plus (1)", "0.100"],
         ["no reward (1)", "0.050"],
     ]
+
+
+def test_the_product_is_set_against_the_best_baselines_and_names_those_not_run():
+    scores = {"tan-plus": (0.3, 0.9), "lda": (0.2, 0.8), "prodlda": (0.3, 0.5), "t-tan": (1, 1)}
+    runs = [
+        {**run(0, method), "npmi_heldout": npmi, "diversity": share, "topics": [], "seconds": 1}
+        for method, (npmi, share) in scores.items()
+    ]
+    table = plus(Results(["20ng"], [], runs))[-2]
+    assert rows(table) == [["0.270", "LDA", "0.160"]]
+    assert table.notes[0] == "Not run on 20NG: NVLDA, W-LDA, NB-NTM, GNB-NTM, NTM-R."

@@ -156,6 +156,7 @@ def test_all_scripts_work_on_the_demo(script, out, trained):
         "table4",
         "runtime",
         "plus",
+        "plus-product",
         "plus-stability",
     }
     assert (out / "demo/figures/figure2-news.png").exists()

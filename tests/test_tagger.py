@@ -64,10 +64,11 @@ def test_a_saved_or_pickled_tagger_gives_the_same(tagger, tmp_path):
         TopicModel.load(tmp_path / "tagger")
 
 
-def test_a_version_1_tagger_still_opens_and_gives_its_recorded_output():
+@pytest.mark.parametrize("name", ["tagger-1-gsm", "tagger-1-t-tan"])
+def test_a_version_1_tagger_still_opens_and_gives_its_recorded_output(name):
     """The files under `tests/saved` must never be made again."""
-    expected = json.loads((ROOT / "tests/saved/tagger-1.json").read_text())
-    (found,) = KeyphraseGenerator.load(ROOT / "tests/saved/tagger-1").generate([expected["text"]])
+    expected = json.loads((ROOT / f"tests/saved/{name}.json").read_text())
+    (found,) = KeyphraseGenerator.load(ROOT / "tests/saved" / name).generate([expected["text"]])
     assert dict(found) == pytest.approx(expected["keyphrases"], abs=1e-5)
 
 

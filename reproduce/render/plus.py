@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from reproduce.catalogue import METHOD_LABELS, PLUS_CHANGES, PLUS_RIVALS, dataset_label
+from reproduce.catalogue import BASELINES, METHOD_LABELS, PLUS_CHANGES, PLUS_RIVALS, dataset_label
 from reproduce.records import Record, score
 from reproduce.render.overlap import RECURS_WITH, most_shared, recurring
 from reproduce.render.results import Results, is_subset, runs_of, setting_notes
@@ -40,7 +40,7 @@ def plus(results: Results) -> list[Table]:
         seeds = {run["seed"] for run in results.newest if run["method"] in variants}
         title = "tan-plus with one part changed"
         tables.append(_scores("plus-ablation", title, ["tan-plus", *variants], results, seeds))
-    return [*tables, _stability(rivals, results)]
+    return [*tables, _products(results), _stability(rivals, results)]
 
 
 def _scores(
@@ -68,6 +68,29 @@ def mean_row(label: str, runs: Sequence[Record], columns: Sequence[Column]) -> R
         values = [value for run in runs if (value := measure(run)) is not None]
         row.append(f"{fmean(values):.{digits}f}" if len(values) == len(runs) else "")
     return row
+
+
+def _products(results: Results) -> Table:
+    def product(runs: Sequence[Record]) -> float:
+        return fmean(run["npmi_heldout"] * run["diversity"] for run in runs)
+
+    sections: dict[str, list[Row]] = {}
+    shown: list[Record] = []
+    notes = []
+    for dataset in results.datasets:
+        ours, *others = (runs_of(results.newest, dataset, m) for m in ("tan-plus", *BASELINES))
+        if not ours or not any(others):
+            continue
+        best = max(filter(None, others), key=product)
+        rival = METHOD_LABELS[best[0]["method"]]
+        sections[_label(ours[0])] = [[f"{product(ours):.3f}", rival, f"{product(best):.3f}"]]
+        shown += [*ours, *best]
+        if absent := [m for m, runs in zip(BASELINES, others, strict=True) if not runs]:
+            names = ", ".join(METHOD_LABELS[method] for method in absent)
+            notes.append(f"Not run on {dataset_label(ours[0]['data']['name'])}: {names}.")
+    header = ["tan-plus", "Best baseline", "Its product"]
+    title = "Held-out NPMI × diversity"
+    return Table("plus-product", title, header, sections, notes + _setting(shown, results))
 
 
 def _stability(methods: Sequence[str], results: Results) -> Table:
