@@ -99,6 +99,7 @@ def test_the_commands_keep_every_row_and_its_text(tan_ntm, tmp_path):
     ("content", "message"),
     [
         ("text,stars\nA pizza,5\n", "Give --tags-column with one of 'text', 'stars'"),
+        ("id,tags\n1,food\n", "Give --text-column"),
         ("text,tags\nA pizza,food\nA bed,\n", "Too few tagged posts: 1 of 2"),
     ],
 )
@@ -140,7 +141,7 @@ def test_tags_are_read_as_people_write_them(cell):
 
 
 def test_keyphrases_are_known_tags_or_the_posts_own_words():
-    post = read_post("Is Node.js like C++?\r\n\r\nSee the  Straße.Now", 150)
+    post = read_post("<p>Is Node.js like C++?\r\n\r\nSee the  <b>Straße</b>.Now e-mail", 150)
     assert post.tokens[:7] == ["is", "node.js", "like", "c++", "?", "<sep>", "see"]
     spellings = tag_spellings(["Machine-Learning", "machine learning", "machine learning", "🙂"])
     found = [
@@ -150,9 +151,10 @@ def test_keyphrases_are_known_tags_or_the_posts_own_words():
         ("see", "c++"),
         tag_phrase("machine-learning"),
         ("🙂",),
+        ("e", "mail"),
     ]
     texts = [k.text for k in as_keyphrases([(phrase, 0.1) for phrase in found], post, spellings)]
-    assert texts == ["the Straße", "machine learning", "🙂"]
+    assert texts == ["the Straße", "machine learning", "🙂", "e-mail"]
 
 
 def test_copies_of_a_post_are_held_out_together():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import regex
@@ -15,6 +15,8 @@ from tan_ntm_tf.text.tokens import TOKEN, fold
 # TOKEN's last choice is a word. Here that goes on through "node.js", "c++" and "c#".
 PATTERN = TOKEN + r"(?:\.[\p{Ll}\p{N}]+)*(?:\+\+|#)?|\n[\r\n]*"
 LINE_BREAK = "<sep>"
+MARKUP = ("<", "&", "\x1b")  # how TOKEN's HTML tags, entities and colour codes start
+JOINTS = ("-", "/", "_", "'", "’", "&")  # kept between two words of a copied phrase
 
 _fold = lru_cache(100_000)(fold)
 
@@ -38,14 +40,18 @@ class Text:
         """As the post writes it, if it does."""
         for start in range(len(self.tokens) - len(phrase) + 1):
             if tuple(self.tokens[start : start + len(phrase)]) == phrase:
-                first, last = self.spans[start], self.spans[start + len(phrase) - 1]
-                return " ".join(self.written[first[0] : last[1]].split())
+                spans = self.spans[start : start + len(phrase)]
+                gaps = [self.written[end:begin] for (_, end), (begin, _) in pairwise(spans)]
+                joints = ["", *(gap if gap in JOINTS else " " for gap in gaps)]
+                words = (self.written[begin:end] for begin, end in spans)
+                return "".join(map(str.__add__, joints, words))
         return None
 
 
 def read_post(text: str, max_length: int, pattern: str = PATTERN) -> Text:
     text = text.strip().encode(errors="replace").decode()  # half an emoji could not be saved
-    found = list(islice(regex.finditer(pattern, text), max_length))
+    matches = (match for match in regex.finditer(pattern, text) if match[0][0] not in MARKUP)
+    found = list(islice(matches, max_length))
     tokens = [LINE_BREAK if match[0].isspace() else _fold(match[0]) for match in found]
     return Text(text, tokens, [match.span() for match in found])
 

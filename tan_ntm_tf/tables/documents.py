@@ -54,7 +54,7 @@ def _obvious_text(table: Table, other_use: int | None) -> int:
         return keys.index("text")
     wordy = [n for n, count in enumerate(words) if count > max(words) / 2.5]
     named = [n for n in wordy if TEXT_NAME.fullmatch(keys[n])]
-    for candidates in (wordy, named, [n for n in range(len(keys)) if n != other_use]):
+    for candidates in (wordy, named, [n for n in range(len(keys)) if other_use is None]):
         if len(candidates) == 1:
             return candidates[0]
     raise TanNtmError(
