@@ -9,6 +9,11 @@ from reproduce.render.results import Results, is_subset, runs_of, setting
 from reproduce.render.table import Estimate, Row, Table
 
 CLAIMED = ("takg-w-tan", "takg-t-tan")  # to beat TAKG
+ON_A_SUBSET = {
+    "holds": "not testable on this data, where it is ahead",
+    "within noise": "not testable on this data, where the gap is within noise",
+    "does not hold": "not testable on this data, where it is behind on a measure",
+}
 PROFILES = {
     "paper": "TAKG's own settings",
     "cpu": "the cpu profile, with a smaller model and changes for little data",
@@ -77,9 +82,10 @@ def _differences(results: Results) -> Table:
                 for measure, (gap, low, high) in zip(measures(dataset), intervals, strict=True)
             ]
             if method in CLAIMED:
-                notes.append(
-                    f"The paper's claim that it beats TAKG ({label}): {verdict(intervals)}."
+                outcome = (
+                    ON_A_SUBSET[verdict(intervals)] if is_subset(runs[0]) else verdict(intervals)
                 )
+                notes.append(f"The paper's claim that it beats TAKG ({label}): {outcome}.")
     shown = [run for dataset in results.datasets for run in runs_of(results.newest, dataset)]
     notes += _setting(list(results.columns)[-1], shown)
     if timed := [run for run in shown if "posts_per_second" in run]:
