@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 TopicEncoder = Literal["none", "gsm", "w-tan", "t-tan"]
-DEFAULT_ENCODER: TopicEncoder = "t-tan"  # of a user's tagger
+DEFAULT_ENCODER: TopicEncoder = "none"  # of a user's tagger: docs/keyphrases.md says why
 MAX_TOP = 50  # keyphrases for a post: the width of the beam
 
 
