@@ -12,6 +12,8 @@ CPU_SIZES = {"embedding_width": 50, "hidden_width": 128, "attention_width": 64}
 LSTM_STEPS = 12_000
 BAG_OF_WORDS_STEPS_TIMES_VOCABULARY = 240_000_000  # the cost of their step grows with V
 GIBBS_DRAWS = 4_000_000_000  # sweeps times tokens
+# Their epochs were chosen on 20NG. Elsewhere their topics take longer to form, so they get these.
+GAMMA_METHODS, GAMMA_STEPS = ("nb-ntm", "gnb-ntm"), 23_000
 
 DEMO_SIZES = {"embedding_width": 32, "hidden_width": 32, "attention_width": 16, "max_length": 50}
 DEMO_STEPS = 900
@@ -25,7 +27,11 @@ def settings_for(profile: str, method: str, dataset: Dataset, changes: Changes) 
         return settings.changed(**changes)
     settings = settings.changed(**{**(CPU_SIZES if method in ATTENTION else {}), **changes})
     limit = max(1, _epoch_limit(settings, method, dataset.train))
-    return settings.changed(epochs=min(limit, settings.training.epochs))
+    epochs = min(limit, settings.training.epochs)
+    if method in GAMMA_METHODS and dataset.name != "20ng":
+        steps_per_epoch = settings.training.steps_per_epoch(len(dataset.train))
+        epochs = max(epochs, math.ceil(GAMMA_STEPS / steps_per_epoch))
+    return settings.changed(epochs=epochs)
 
 
 def _epoch_limit(settings: Settings, method: str, corpus: Corpus) -> int:
