@@ -1,4 +1,4 @@
-"""The saved form of any model: a folder with `model.json`, a network and a vocabulary.
+"""The saved form of any model: a folder with `model.json`, a network, a vocabulary, and others.
 
 The other files are named after their content, and `model.json` is replaced last. So at any moment
 the folder holds the whole of the old model or the whole of the new one.
@@ -17,7 +17,8 @@ from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import replacing, write_text
 
 MANIFEST = "model.json"
-PART = re.compile(r"network-[0-9a-f]{16}\.keras|vocabulary-[0-9a-f]{16}\.json")
+SUFFIXES = {"network": "keras", "vocabulary": "json", "context": "npz", "topics": "keras"}
+PART = re.compile("|".join(rf"{part}-[0-9a-f]{{16}}\.{end}" for part, end in SUFFIXES.items()))
 DRAFT = re.compile(rf"\.\d+\.({PART.pattern}|model\.json)")
 
 Fields = dict[str, Any]
@@ -35,16 +36,15 @@ class Format:
     def name(self) -> str:
         return f"tan-ntm {self.kind}"
 
-    def save(self, folder: Path, network: Any, vocabulary: Fields, fields: Fields) -> None:
+    def save(
+        self, folder: Path, network: Any, vocabulary: Fields, fields: Fields, **others: bytes
+    ) -> None:
         self.require_replaceable(folder)
-        with tempfile.TemporaryDirectory() as scratch:
-            network.save(Path(scratch, "network.keras"))
-            archive = Path(scratch, "network.keras").read_bytes()
         words = json.dumps(vocabulary, ensure_ascii=False, indent=0).encode()
 
         files = {}
-        for part, suffix, content in (("network", "keras", archive), ("vocabulary", "json", words)):
-            files[part] = f"{part}-{_digest(content)}.{suffix}"
+        for part, content in {"network": archive(network), "vocabulary": words, **others}.items():
+            files[part] = f"{part}-{_digest(content)}.{SUFFIXES[part]}"
             with replacing(folder / files[part]) as draft:
                 draft.write_bytes(content)
         self.write_manifest(folder, files, fields)
@@ -89,7 +89,7 @@ class Format:
                     f"reads up to {self.version}). Upgrade tan-ntm-tf."
                 )
             named = fields.pop("files")
-            files = {part: named[part] for part in ("network", "vocabulary")}
+            files = {part: named[part] for part in ("network", "vocabulary", *named)}
             if not all(PART.fullmatch(n) and n.startswith(part) for part, n in files.items()):
                 raise ValueError(files)
             return files, parse(fields)
@@ -105,6 +105,13 @@ def checked_parts(folder: Path, files: Files) -> tuple[Path, Fields]:
         if _digest((folder / name).read_bytes()) not in name:
             raise damaged_model(folder, f"{name} has changed")
     return folder / files["network"], json.loads((folder / files["vocabulary"]).read_bytes())
+
+
+def archive(network: Any) -> bytes:
+    """The content of a `.keras` file."""
+    with tempfile.TemporaryDirectory() as scratch:
+        network.save(Path(scratch, "network.keras"))
+        return Path(scratch, "network.keras").read_bytes()
 
 
 def damaged_model(folder: Path, cause: str) -> TanNtmError:

@@ -1,13 +1,11 @@
 """From raw posts and their tags to a tagger."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tan_ntm_tf import __version__
-from tan_ntm_tf.files import discard_drafts
 from tan_ntm_tf.keyphrases import plan
 from tan_ntm_tf.keyphrases.config import SMALL
 from tan_ntm_tf.keyphrases.folder import Summary
@@ -19,6 +17,7 @@ from tan_ntm_tf.keyphrases.vocabulary import Post
 from tan_ntm_tf.metrics.keyphrases import judge, scores
 from tan_ntm_tf.text.languages import detect_language, stop_words
 from tan_ntm_tf.text.tokens import require_spaces
+from tan_ntm_tf.training.checkpoint import checkpoint_for, discard_checkpoint
 from tan_ntm_tf.training.progress import StatusLine
 
 
@@ -45,8 +44,7 @@ def fit(
     network, vocabulary = new_network(
         train, config, lambda word: is_word(word) and word not in unwanted, seed
     )
-    run = hashlib.sha256(repr((train, validation, config, schedule, seed)).encode()).hexdigest()
-    checkpoint = checkpoint_folder / f"checkpoint-{run[:12]}.npz" if checkpoint_folder else None
+    checkpoint = checkpoint_for(checkpoint_folder, (train, validation, config, schedule, seed))
     trainer = Trainer(network, vocabulary, train, validation, schedule, seed)
     with StatusLine() as status:
         history = trainer.train(
@@ -63,9 +61,7 @@ def fit(
         found = score(tagger, [texts[n] for n in held_out], [tags[n] for n in held_out], verbose)
         shown = {name: found[name] for name in ("f1@1", "f1@3", "map@5")}
         tagger = replace(tagger, summary=replace(summary, scores=shown))
-    if checkpoint:
-        checkpoint.unlink(missing_ok=True)
-        discard_drafts(checkpoint)
+    discard_checkpoint(checkpoint)
     return tagger
 
 

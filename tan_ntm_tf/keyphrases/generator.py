@@ -16,7 +16,8 @@ from keras import ops
 from tan_ntm_tf.keyphrases.config import TakgConfig
 from tan_ntm_tf.keyphrases.vocabulary import PAD, UNK
 from tan_ntm_tf.layers.attention import PADDING_SCORE
-from tan_ntm_tf.layers.common import Tensor, cpu_kernels_apply, dense
+from tan_ntm_tf.layers.common import Tensor, dense
+from tan_ntm_tf.layers.recurrent import bidirectional, read_both_ways
 
 Tensors = dict[str, Tensor]
 
@@ -38,7 +39,7 @@ class Generator(keras.Layer):
         self.embedding.build()
         self.word_dropout = keras.layers.Dropout(config.word_dropout, noise_shape=(None, None, 1))
         self.dropout = keras.layers.Dropout(config.dropout)
-        self.lower, self.upper = (_bidirectional(width, hidden) for width in (words, hidden))
+        self.lower, self.upper = (bidirectional(width, hidden // 2) for width in (words, hidden))
 
         self.decoder = keras.layers.GRU(hidden, return_sequences=True)
         self.decoder.build((None, None, words + topics * config.topics_in_input))
@@ -57,8 +58,10 @@ class Generator(keras.Layer):
         """What the decoder attends to, and its first state, (B, H)."""
         is_word = ops.not_equal(source, PAD)
         words = self.word_dropout(self.embed(source), training=training)
-        lower = self.dropout(self._both_ways(self.lower, words, is_word), training=training)
-        states = self._both_ways(self.upper, lower, is_word)  # (B, L, H)
+        lower = self.dropout(
+            read_both_ways(self.lower, words, is_word, self.fast), training=training
+        )
+        states = read_both_ways(self.upper, lower, is_word, self.fast)  # (B, L, H)
 
         # The bridge has no weights: s_0 = [backward final; forward final].
         forward, backward = ops.split(states, 2, axis=-1)
@@ -115,21 +118,6 @@ class Generator(keras.Layer):
         copied = ops.sum(ops.where(is_match, choice["attention"], 0), axis=-1)
         gate = choice["gate"][..., 0]
         return gate * generated + (1 - gate) * copied
-
-    def _both_ways(self, layer: keras.Layer, inputs: Tensor, is_word: Tensor) -> Tensor:
-        if self.fast and cpu_kernels_apply():
-            from tan_ntm_tf.layers.cpu.gru import bidirectional_gru
-
-            return bidirectional_gru(layer, inputs, ops.count_nonzero(is_word, axis=1))
-        return layer(inputs, mask=is_word)
-
-
-def _bidirectional(input_width: int, width: int) -> keras.Layer:
-    layer = keras.layers.Bidirectional(keras.layers.GRU(width // 2, return_sequences=True))
-    for part in (layer, layer.forward_layer, layer.backward_layer):
-        part.supports_masking = True  # it does, but Keras 3.16 warns that it does not
-    layer.build((None, None, input_width))
-    return layer
 
 
 def _joined(parts: list[Tensor], theta: Tensor, with_topics: bool) -> Tensor:

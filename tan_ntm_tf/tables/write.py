@@ -21,11 +21,15 @@ def require_format(path: Path) -> None:
         raise TanNtmError(f"Cannot tell the format of {path}. End its name in .csv, .tsv or .xlsx.")
 
 
-def require_writable(path: Path, table: Table) -> None:
+def require_room(path: Path, rows: int) -> None:
     require_format(path)
+    if path.suffix.lower() == ".xlsx" and rows > XLSX_ROWS:
+        raise TanNtmError(f"A sheet holds {XLSX_ROWS:,} rows at most. Write a .csv instead.")
+
+
+def require_writable(path: Path, table: Table) -> None:
+    require_room(path, len(table.rows))
     if path.suffix.lower() == ".xlsx":
-        if len(table.rows) > XLSX_ROWS:
-            raise TanNtmError(f"A sheet holds {XLSX_ROWS:,} rows at most. Write a .csv instead.")
         for number, row in enumerate(table.rows, start=1):
             if any(len(_escaped(as_text(cell))) > XLSX_CHARACTERS for cell in row):
                 raise TanNtmError(
@@ -41,7 +45,12 @@ def write_table(
     require_writable(path, table)
     own = [f"input_{name}" if name in added_columns else name for name in table.columns]
     header: list[Cell] = [*unique(own), *added_columns]
-    rows = chain([header], ([*row, *more] for row, more in zip(table.rows, added, strict=True)))
+    rows = ([*row, *more] for row, more in zip(table.rows, added, strict=True))
+    write_rows(path, chain([header], rows))
+
+
+def write_rows(path: Path, rows: Iterator[list[Cell]]) -> None:
+    """The first is the header."""
     with replacing(path) as draft:
         if path.suffix.lower() == ".xlsx":
             _write_xlsx(draft, rows)

@@ -1,6 +1,5 @@
 """From raw texts to a fitted model."""
 
-import hashlib
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf import __version__
 from tan_ntm_tf.errors import printable
-from tan_ntm_tf.files import discard_drafts
 from tan_ntm_tf.metrics import Coherence, top_words
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.text.boilerplate import without_boilerplate
@@ -22,6 +20,7 @@ from tan_ntm_tf.topics.plan import count_topics
 from tan_ntm_tf.topics.presets import make_learner, starting_vectors
 from tan_ntm_tf.topics.settings import Settings
 from tan_ntm_tf.topics.summary import Summary, Topic, default_names
+from tan_ntm_tf.training.checkpoint import checkpoint_for, discard_checkpoint
 from tan_ntm_tf.training.neural import seeded
 from tan_ntm_tf.training.progress import Progress
 from tan_ntm_tf.training.run import History, train
@@ -63,8 +62,7 @@ def fit(
         settings.seed,
         settings.pretrained_model,
     )
-    name = f"checkpoint-{hashlib.sha256(repr(run).encode()).hexdigest()[:12]}.npz"
-    checkpoint = checkpoint_folder / name if checkpoint_folder else None
+    checkpoint = checkpoint_for(checkpoint_folder, run)
     epochs = None if learner.config.tolerance else learner.epochs
     with Progress(f"Training {topics} topics", epochs) as progress:
         train(learner, corpus, checkpoint, progress if verbose else _quiet)
@@ -93,9 +91,7 @@ def fit(
         pretrained=_without_path(settings.pretrained_model),
         shared_lines=shared_lines,
     )
-    if checkpoint:
-        checkpoint.unlink(missing_ok=True)
-        discard_drafts(checkpoint)
+    discard_checkpoint(checkpoint)
     return Fitted(lexicon, network, summary), reading
 
 

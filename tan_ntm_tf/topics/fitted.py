@@ -87,7 +87,7 @@ class Fitted:
         """By default, each text for its own top topic."""
         equal_share = 1 / len(self.summary.topics)
         explanations = [Explanation(text, None, None, equal_share, []) for text in texts]
-        for rows, batch in _batches(self.lexicon.encode(texts)):
+        for rows, batch in reading_batches(self.lexicon.encode(texts)):
             outputs = predict(self.network, batch)
             alignments = _alignments(self.network, batch, outputs)
             for row, shares, alignment in zip(
@@ -106,7 +106,7 @@ def read(network: TanNtm, corpus: Corpus, verbose: bool = False) -> Reading:
     latent = np.zeros((len(corpus), network.config.topics))
     hidden = None if verbose else True
     with tqdm(total=len(corpus), unit=" documents", delay=5, leave=False, disable=hidden) as bar:
-        for rows, batch in _batches(corpus):
+        for rows, batch in reading_batches(corpus):
             latent[rows] = predict(network, batch)["latent"]
             bar.update(len(rows))
     return Reading(corpus, softmax(latent, axis=1))
@@ -136,7 +136,7 @@ def _alignments(network: TanNtm, batch: Batch, outputs: dict[str, Any]) -> Any:
     return keras.ops.convert_to_numpy(alignments)
 
 
-def _batches(corpus: Corpus) -> Iterator[tuple[NDArray[np.int64], Batch]]:
+def reading_batches(corpus: Corpus) -> Iterator[tuple[NDArray[np.int64], Batch]]:
     """Of the documents that have words. Longest first, so that a batch has little padding."""
     lengths = np.minimum(corpus.lengths, READ_LENGTH)
     waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]

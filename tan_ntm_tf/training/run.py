@@ -1,18 +1,16 @@
 """Training with a checkpoint after every epoch, so that a broken run ends as an unbroken one."""
 
-import json
 import time
-import zipfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import TanNtmError
-from tan_ntm_tf.files import damaged, replacing
 from tan_ntm_tf.metrics import Coherence, top_words
+from tan_ntm_tf.training.checkpoint import reading_checkpoint, write_checkpoint
 from tan_ntm_tf.training.learner import Learner
 
 
@@ -53,8 +51,7 @@ def train(
         history.npmi.append(coherence.mean(topics))
         history.seconds = time.monotonic() - started
         if checkpoint:
-            with replacing(checkpoint) as draft:
-                np.savez(draft, allow_pickle=False, history=json.dumps(asdict(history)), **state)
+            write_checkpoint(checkpoint, history, state)
         report(history)
 
     learner.train(len(history.loss), on_epoch)
@@ -62,11 +59,6 @@ def train(
 
 
 def _restore(learner: Learner, checkpoint: Path) -> History:
-    try:
-        with checkpoint.open("rb") as file, np.load(file) as arrays:
-            state = dict(arrays)
-        history = History(**json.loads(str(state.pop("history"))))
+    with reading_checkpoint(checkpoint) as (fields, state):
         learner.restore(state)
-    except (EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
-        raise damaged(checkpoint, "it is not this run's checkpoint") from error
-    return history
+        return History(**fields)
