@@ -21,6 +21,10 @@ class NotTextError(TanNtmError):
     """A file that looks binary."""
 
 
+class MissingExtraError(TanNtmError):
+    """An optional package is not installed. The message says how to install it."""
+
+
 def warn(message: str) -> None:
     print(f"Warning: {printable(message)}", file=sys.stderr)
 

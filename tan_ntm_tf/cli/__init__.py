@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from tan_ntm_tf import __version__
-from tan_ntm_tf.cli import keyphrase_scores, keyphrases
+from tan_ntm_tf.cli import keyphrase_scores, keyphrases, keyword_scores, keywords
 from tan_ntm_tf.cli.apply import export, report, transform
 from tan_ntm_tf.cli.coherence import coherence
 from tan_ntm_tf.cli.fit import demo, fit
@@ -34,6 +34,11 @@ app.add_typer(
     _group(keyphrases.fit, keyphrases.generate, keyphrase_scores.score),
     name="keyphrases",
     help="Learn to tag posts, tag them, or score keyphrases.",
+)
+app.add_typer(
+    _group(keywords.fit, keywords.extract, keywords.surprisal, keyword_scores.score),
+    name="keywords",
+    help="Pick keywords out of documents, score them, or measure each word's surprisal.",
 )
 
 

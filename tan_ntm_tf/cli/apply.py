@@ -14,7 +14,7 @@ from tan_ntm_tf.topics.folder import load_summary
 def transform(
     model: options.Model,
     source: options.Input,
-    out: Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv or .xlsx file.")],
+    out: options.OutTable,
     text_column: options.TextColumns = None,
     id_column: options.IdColumn = None,
     sheet: options.Sheet = None,

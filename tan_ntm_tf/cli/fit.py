@@ -8,7 +8,6 @@ from typer import Option
 
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.show import print_topics
-from tan_ntm_tf.errors import printable
 from tan_ntm_tf.files import write_text
 from tan_ntm_tf.topics import folder
 from tan_ntm_tf.topics.settings import Settings
@@ -102,7 +101,8 @@ def _fit(documents: "Documents", settings: Settings, breakdowns: "Breakdowns", o
 
     print_topics(model.summary)
     print()
+    from tan_ntm_tf.cli.steps import print_choices
+
     written = {"Saved in": out, "Labelled table": out / LABELLED, "Report": out / REPORT}
     text = {"Text column": ", ".join(documents.text_columns)}
-    for name, value in {**text, **model.summary.choices(), **written}.items():
-        print(printable(f"{name + ':':18}{value}"))
+    print_choices({**text, **model.summary.choices(), **written})

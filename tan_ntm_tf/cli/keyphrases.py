@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from tan_ntm_tf.cli import options
-from tan_ntm_tf.errors import TanNtmError, printable, warn
+from tan_ntm_tf.errors import TanNtmError, warn
 from tan_ntm_tf.keyphrases import folder
 from tan_ntm_tf.keyphrases.config import DEFAULT_ENCODER, MAX_TOP, TopicEncoder
 
@@ -24,9 +24,7 @@ def fit(
     tags_column: Annotated[
         str | None, Option(metavar="NAME", help="Default: one named like tags or keywords.")
     ] = None,
-    separator: Annotated[
-        str | None, Option(metavar="TEXT", help="Between a post's tags. Default: detected.")
-    ] = None,
+    separator: options.Separator = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     topic_encoder: Annotated[
@@ -67,14 +65,13 @@ def fit(
         "Text column": ", ".join(documents.text_columns),
         "Tags column": table.columns[column],
     }
-    for name, value in {**columns, **summary.choices(), "Saved in": out}.items():
-        print(printable(f"{name + ':':18}{value}"))
+    steps.print_choices({**columns, **summary.choices(), "Saved in": out})
 
 
 def generate(
     model: options.Model,
     source: options.Input,
-    out: Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv or .xlsx file.")],
+    out: options.OutTable,
     top: Annotated[int, Option(min=1, max=MAX_TOP, help="Keyphrases for each post, at most.")] = 5,
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,

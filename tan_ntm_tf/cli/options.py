@@ -30,6 +30,10 @@ Sheet = Annotated[
     str | None, Option(metavar="NAME", help="A workbook's sheet. Default: the longest.")
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Such as cp1252. Default: detected.")]
+Separator = Annotated[
+    str | None, Option(metavar="TEXT", help="Between a row's tags or keywords. Default: detected.")
+]
+OutTable = Annotated[Path, Option(metavar="FILE", help="A .csv, .tsv or .xlsx file.")]
 Language = Annotated[
     str, Option(metavar="CODE", help="For stop words and lemmas: en, de, fr, es, … or none.")
 ]
@@ -41,7 +45,7 @@ Vectors = Annotated[
     Path | None, Option(metavar="FILE", help="GloVe or word2vec. Default: learned from INPUT.")
 ]
 Epochs = Annotated[int | None, Option(metavar="N", help="Default: until converged.")]
-Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same topics.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same model.")]
 Preset = Annotated[
     settings.Preset, Option(help="Our recipe, or the paper's T-TAN, which is far slower.")
 ]

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def print_choices(choices: Mapping[str, object]) -> None:
+    for name, value in choices.items():
+        print(printable(f"{name + ':':18}{value}"))
 
 
 def read_documents(
