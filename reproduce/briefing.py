@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from reproduce.catalogue import ROOT, record_pattern
+from reproduce.catalogue import ROOT
 from reproduce.inputs import Inputs
 from reproduce.provenance import provenance
 from reproduce.records import describe_hardware
@@ -45,7 +45,7 @@ def say_plan(profile: str, cells: Sequence[tuple[str, str]]) -> None:
     say(f"Profile: {profile} ({PROFILES[profile]})")
     if profile == "demo" or not cells:
         return
-    ours = [*our_records(profile), *our_records(profile, record_pattern("table5"))]
+    ours = [r for script in ("table2", "table5", "keywords") for r in our_records(profile, script)]
     ours = [record for record in ours if record["profile"] == profile]
     timed = [runs[0] for cell in cells if (runs := runs_of(ours, *cell))]
     if timed:

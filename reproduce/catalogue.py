@@ -14,6 +14,7 @@ APART = {"runtime": "runtime", "peers": "peers", "table5": "keyphrases", "table7
 PROFILES = ("demo", "cpu", "paper")
 BENCHMARKS = ("20ng", "agnews", "yelp")
 KEYPHRASE_BENCHMARKS = ("stackexchange", "weibo")
+KEYWORD_BENCHMARKS = ("german-keywords", "inspec")
 DEMO_DATASETS = ("news", "planted")
 DATASET_LABELS = {
     "20ng": "20NG",
@@ -21,6 +22,8 @@ DATASET_LABELS = {
     "yelp": "Yelp",
     "stackexchange": "StackExchange",
     "weibo": "Weibo",
+    "german-keywords": "German abstracts",
+    "inspec": "Inspec",
     "news": "News stories",
     "planted": "Planted topics",
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from reproduce.catalogue import dataset_label, whole
-from reproduce.records import Record, score, vectors_name
+from reproduce.records import Record, required_score, vectors_name
 from reproduce.render.results import runs_of
 
 # Another processor rounds differently, which sends a run as far off as another seed does.
@@ -21,8 +21,8 @@ def compare(record: Record, ours: Sequence[Record], measure: str = "npmi") -> st
         return f"not comparable, because {reason}"
 
     same_seed = [run for run in runs if run["seed"] == record["seed"]]
-    expected = fmean(score(run, measure) or 0 for run in same_seed or runs)
-    gap = (score(record, measure) or 0) - expected
+    expected = fmean(required_score(run, measure) for run in same_seed or runs)
+    gap = required_score(record, measure) - expected
     if abs(gap) <= TOLERANCE:
         verdict = f"matches our record within {TOLERANCE} (ours: {expected:.3f})"
     else:

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from reproduce.catalogue import APART, BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
+from reproduce.catalogue import APART, BENCHMARKS, KEYWORD_BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
 from reproduce.options import parse
 from reproduce.records import read_records
 from reproduce.render import plots, tables
@@ -54,6 +54,9 @@ def _ours() -> Results:
 def _blocks() -> dict[str, str]:
     results, trials = _ours(), read_records(RESULTS / "search")
     apart = {name: results_for(name, parse(name, [])) for name in APART}
+    apart["keywords"] = results_for(
+        "keywords", parse("keywords", ["--datasets", *KEYWORD_BENCHMARKS])
+    )
     drawn = [
         *(t for name, draw in tables.TABLES.items() for t in draw(apart.get(name, results))),
         replace(tables.table2(replace(results, datasets=["20ng"]))[0], name="headline"),

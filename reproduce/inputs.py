@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from reproduce.catalogue import BENCHMARKS, PLUS_CHANGES
+from reproduce.keywords import data as abstracts
+from reproduce.keywords.study import Study
 from tan_ntm_tf.corpus import Dataset, demo
 from tan_ntm_tf.corpus.benchmarks import load_benchmark, missing_downloads
 from tan_ntm_tf.corpus.downloads import Download, UnavailableError
@@ -41,6 +43,9 @@ class Inputs:
         needed = [item for name in benchmarks for item in missing_downloads(name, self.data_folder)]
         for name in filter(TAGGED.__contains__, datasets):
             needed += TAGGED[name].downloads(self.data_folder)
+        needed += [
+            item for name in datasets for item in abstracts.downloads(name, self.data_folder)
+        ]
         # tan-plus does not train on GloVe, but is scored by it.
         users = {*USES_VECTORS, *PLUS_CHANGES}.intersection(methods)
         wants_glove = benchmarks and not self.vectors_file and users
@@ -56,6 +61,14 @@ class Inputs:
             return TAGGED[name].load(self.data_folder) if name in TAGGED else planted_posts()
 
         return self._once(("posts", name), load)
+
+    def study(self, name: str) -> Study:
+        def load() -> Study:
+            if name == "planted":
+                return Study(abstracts.planted_abstracts(), self.profile, self.cache)
+            return Study(abstracts.load_abstracts(name, self.data_folder), self.profile, self.cache)
+
+        return self._once(("study", name), load)
 
     def vectors(self, dataset: Dataset) -> WordVectors:
         return self._once(("vectors", dataset.name), lambda: self._load_vectors(dataset))

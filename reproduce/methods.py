@@ -31,7 +31,7 @@ ATTENTION: dict[str, Attention] = {
     "vanilla-attention": "vanilla",
     "t-tan-no-glove": "top",
 }
-BASELINES: dict[str, tuple[type[NeuralTopicModel], TrainingConfig]] = {
+NEURAL_BASELINES: dict[str, tuple[type[NeuralTopicModel], TrainingConfig]] = {
     "prodlda": (prodlda.ProdLda, prodlda.TRAINING),
     "nvlda": (nvlda.NvLda, nvlda.TRAINING),
     "w-lda": (w_lda.WLda, w_lda.TRAINING),
@@ -66,7 +66,7 @@ def authors_settings(method: str, dataset: Dataset) -> Settings:
         return settings.changed(**PLUS_CHANGES[method])
     if method == "lda":
         return Settings(lda.LdaConfig(), lda.Sweeps())
-    model_class, training = BASELINES[method]
+    model_class, training = NEURAL_BASELINES[method]
     settings = Settings(model_class.config_class(), training)
     if method == "w-lda":
         return settings.changed(
@@ -95,6 +95,6 @@ def make_learner(
 def make_model(
     method: str, settings: Settings, corpus: Corpus, vectors: WordVectors | None
 ) -> NeuralTopicModel:
-    model_class = TanNtm if method in ATTENTION else BASELINES[method][0]
+    model_class = TanNtm if method in ATTENTION else NEURAL_BASELINES[method][0]
     start = {"word_vectors": vectors.matrix} if vectors else {}
     return model_class(len(corpus.vocabulary), settings.model, **start)

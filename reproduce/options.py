@@ -13,10 +13,12 @@ from reproduce.catalogue import (
     DEMO_DATASETS,
     KEYPHRASE_BENCHMARKS,
     KEYPHRASE_LABELS,
+    KEYWORD_BENCHMARKS,
     METHOD_LABELS,
     PROFILES,
     ROOT,
 )
+from reproduce.keywords import rows
 from reproduce.trials import SEARCH_SEED, TRIALS
 from tan_ntm_tf.errors import TanNtmError
 
@@ -49,12 +51,19 @@ TABLE_SCRIPTS = {
         ("20ng",),
         demo_dataset="planted",
     ),
+    "keywords": Script(
+        "The poster's table: keywords from topic surprisal.",
+        tuple(rows.METHODS),
+        KEYWORD_BENCHMARKS[:1],
+        "planted",
+        (*KEYWORD_BENCHMARKS, "planted"),
+    ),
 }
 SCRIPTS = {
     **TABLE_SCRIPTS,
     "all": Script(
         "Every table and figure.",
-        (*METHOD_LABELS, *KEYPHRASE_LABELS),
+        (*METHOD_LABELS, *KEYPHRASE_LABELS, *rows.METHODS),
         accepts=tuple(DATASET_LABELS),
     ),
     "peers": Script("tan-plus against today's tools.", tuple(catalogue.PEER_LABELS), ("20ng",)),
@@ -84,7 +93,7 @@ class Options:
 
     def methods_of(self, script: str) -> list[str]:
         """In the order in which to run them. The demo downloads no model unless it is named."""
-        order = {**METHOD_LABELS, **catalogue.PEER_LABELS, **KEYPHRASE_LABELS}
+        order = {**METHOD_LABELS, **catalogue.PEER_LABELS, **KEYPHRASE_LABELS, **rows.METHODS}
         methods = [name for name in order if name in SCRIPTS[script].methods]
         usual = set(methods) - ({"tan-plus-pretrained"} if self.profile == "demo" else set())
         return [name for name in methods if name in (self.methods or usual)]

@@ -53,6 +53,12 @@ def score(record: Record, measure: str) -> float | None:
     return None if value is None else float(value)
 
 
+def required_score(record: Record, measure: str) -> float:
+    if (value := score(record, measure)) is None:
+        raise TanNtmError(f"The record of {record['method']} has no {measure}. Delete it to rerun.")
+    return value
+
+
 def vectors_name(record: Record) -> str | None:
     vectors = record["config"]["vectors"]
     return str(vectors["name"]) if vectors else None

@@ -1,27 +1,24 @@
 """Runs a script's cells, then draws its tables and figures. One failure stops nothing else."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
 from reproduce import briefing
 from reproduce.briefing import say
 from reproduce.catalogue import (
     APART,
     KEYPHRASE_BENCHMARKS,
+    KEYWORD_BENCHMARKS,
     METHOD_LABELS,
-    PEER_LABELS,
-    record_pattern,
 )
 from reproduce.cells import Cell, describe_data, plan_cell, run_cell
 from reproduce.comparison import compare
 from reproduce.inputs import Inputs
-from reproduce.keyphrases.cells import run_tagger, title
+from reproduce.kinds import KINDS, cells_of
 from reproduce.options import Options
-from reproduce.peers.compare import run_peer
 from reproduce.records import Record, write_record
 from reproduce.render.output import show
 from reproduce.render.results import our_records
@@ -29,7 +26,7 @@ from reproduce.runtime import time_forward_passes
 from reproduce.similarity import mean_cosine
 from reproduce.trials import TRIALS
 from tan_ntm_tf.corpus.downloads import Download, UnavailableError, default_data_folder
-from tan_ntm_tf.errors import TanNtmError, complain
+from tan_ntm_tf.errors import MissingExtraError, TanNtmError, complain
 from tan_ntm_tf.files import write_text
 from tan_ntm_tf.training import devices
 
@@ -67,7 +64,7 @@ class Runner:
         wanted = {
             (dataset, method)
             for script in options.parts
-            if script not in APART
+            if script not in (*APART, *KINDS)
             for dataset in options.datasets_of(script)
             for method in options.methods_of(script)
         }
@@ -77,7 +74,8 @@ class Runner:
     def introduce(self) -> list[Download]:
         cells = self.cells()
         downloads = self.inputs.missing(self.datasets, [method for _, method, _ in cells])
-        cells += [cell for script in self.options.parts for cell in self._tagging_cells(script)]
+        others = [script for script in self.options.parts if script in KINDS and script != "peers"]
+        cells += [cell for script in others for cell in cells_of(script, self.options)]
         timed = [] if self.options.script == "search" else [c[:2] for c in dict.fromkeys(cells)]
         briefing.say_plan(self.profile, timed)
         briefing.say_downloads(self.inputs, downloads)
@@ -86,10 +84,14 @@ class Runner:
 
     def why_no_data(self) -> list[str]:
         """Each data set's reason, if not one of them can be fetched."""
+        loaders: dict[str, Callable[[str], object]] = {
+            **dict.fromkeys(KEYPHRASE_BENCHMARKS, self.inputs.posts),
+            **dict.fromkeys(KEYWORD_BENCHMARKS, self.inputs.study),
+        }
         causes = []
         for name in self.datasets:
             try:
-                (self.inputs.posts if name in KEYPHRASE_BENCHMARKS else self.inputs.dataset)(name)
+                loaders.get(name, self.inputs.dataset)(name)
             except UnavailableError as error:
                 causes.append(error.cause)
                 continue
@@ -101,13 +103,13 @@ class Runner:
     def run(self) -> None:
         records = self._train()
         for script in self.options.parts:
-            own_work = {"table1": self._sizes, "runtime": self._times, "peers": self._peers}
-            own_work |= dict.fromkeys(("table5", "table7"), partial(self._taggers, script))
+            own_work = {"table1": self._sizes, "runtime": self._times}
+            own_work |= dict.fromkeys(KINDS, partial(self._other_cells, script))
             yours = own_work[script]() if script in own_work else records
             if yours:
                 with self._surviving(script):
                     show(script, self.options, yours, self.inputs)
-        if records or self.options.script in APART:
+        if records or self.options.script in (*APART, *KINDS):
             say(f"Records, models, tables and figures are in {self.options.out}")
 
     def _train(self) -> list[Record]:
@@ -147,35 +149,12 @@ class Runner:
                 records += time_forward_passes(self.inputs, name, methods, self.options.out)
         return records
 
-    def _tagging_cells(self, script: str) -> list[tuple[str, str, int]]:
-        options = self.options
-        datasets = options.datasets_of(script) if APART.get(script) == "keyphrases" else []
-        cells = product(options.seeds, datasets, options.methods_of(script))
-        return [(dataset, method, seed) for seed, dataset, method in cells]
-
-    def _taggers(self, script: str) -> list[Record]:
-        records, ours = [], our_records(self.profile, record_pattern(script))
-        for name, method, seed in self._tagging_cells(script):
-            with self._surviving(f"{method}-{name}-seed{seed}"):
-                data = self.inputs.posts(name)
-                records.append(
-                    record := run_tagger(self.profile, method, data, seed, self.options.out)
-                )
-                result = record["scores"]["map@5"]
-                verdict = (
-                    "" if self.profile == "demo" else f", {compare(record, ours, 'scores.map@5')}"
-                )
-                say(f"{title(method, data.name, seed)}: MAP@5 {result:.3f}{verdict}")
-        return records
-
-    def _peers(self) -> list[Record]:
-        records, options = [], self.options
-        for seed, name, method in product(
-            options.seeds, self.datasets, options.methods_of("peers")
-        ):
-            with self._surviving(f"{method}-{name}-seed{seed}"):
-                records.append(run_peer(self.inputs, name, method, seed, options.out))
-                say(f"{PEER_LABELS[method]}, seed {seed}: NPMI {records[-1]['npmi']:.3f}")
+    def _other_cells(self, script: str) -> list[Record]:
+        kind, records, ours = KINDS[script], [], our_records(self.profile, script)
+        for dataset, method, seed in cells_of(script, self.options):
+            with self._surviving(f"{method}-{dataset}-seed{seed}"):
+                records.append(kind.run(self.inputs, dataset, method, seed, self.options.out))
+                say(kind.outcome(records[-1], ours))
         return records
 
     @contextmanager
@@ -185,6 +164,8 @@ class Runner:
             yield
         except BrokenPipeError:
             raise
+        except MissingExtraError as error:  # the row stays empty, and that is no failure
+            say(f"Skipped {task}. {error}")
         except (TanNtmError, OSError) as error:
             if str(error) not in self.failures:
                 complain(error)

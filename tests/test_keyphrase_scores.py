@@ -5,7 +5,7 @@ import json
 import pytest
 
 from baselines.known_tags import found_tags, frequent_tags
-from reproduce.keyphrases.bootstrap import replicates
+from reproduce.bootstrap import replicates
 from reproduce.render.keyphrases import difference, verdict
 from tan_ntm_tf.keyphrases.vocabulary import Post
 from tan_ntm_tf.metrics.keyphrases import Judged, scores

@@ -9,8 +9,9 @@ from pathlib import Path
 import keras
 
 from baselines import known_tags
+from reproduce.bootstrap import replicates
 from reproduce.catalogue import KEYPHRASE_LABELS, TOPIC_ENCODERS, dataset_label
-from reproduce.keyphrases.bootstrap import replicates
+from reproduce.inputs import Inputs
 from reproduce.provenance import provenance
 from reproduce.records import Record
 from reproduce.reuse import fingerprint, recorded
@@ -64,8 +65,9 @@ def title(method: str, dataset: str, seed: int) -> str:
     return f"{KEYPHRASE_LABELS[method]} on {dataset_label(dataset)}, seed {seed}"
 
 
-def run_tagger(profile: str, method: str, data: TaggedPosts, seed: int, out: Path) -> Record:
+def run_tagger(inputs: Inputs, dataset: str, method: str, seed: int, out: Path) -> Record:
     """A finished run is reused, and a broken one resumes."""
+    profile, data = inputs.profile, inputs.posts(dataset)
     own = identity(profile, method, data, seed)
     path = out / profile / data.name / "keyphrases" / f"{method}-seed{seed}.json"
     checkpoint = path.parent / "checkpoints" / f"{path.stem}-{fingerprint(own)}.npz"

@@ -1,10 +1,10 @@
 """Table 5, and each method's difference from TAKG with its interval and the verdict."""
 
 from collections.abc import Sequence
-from statistics import fmean, quantiles
 
 from reproduce.catalogue import DATASET_LABELS, KEYPHRASE_LABELS, published
 from reproduce.records import Record, describe_hardware
+from reproduce.render.intervals import difference
 from reproduce.render.results import Results, is_subset, runs_of, setting
 from reproduce.render.table import Estimate, Row, Table
 
@@ -41,18 +41,6 @@ def table5(results: Results) -> list[Table]:
 
 def measures(dataset: str) -> tuple[str, ...]:
     return ("f1@1", "f1@3", "map@5") if dataset == "weibo" else ("f1@3", "f1@5", "map@5")
-
-
-def difference(runs: Sequence[Record], others: Sequence[Record], measure: str) -> list[float]:
-    """Of the means over seeds, and the ends of its 95% interval."""
-
-    def replicates(side: Sequence[Record]) -> list[float]:
-        return [*map(fmean, zip(*(run["bootstrap"][measure] for run in side), strict=True))]
-
-    gaps = [a - b for a, b in zip(replicates(runs), replicates(others), strict=True)]
-    means = [fmean(run["scores"][measure] for run in side) for side in (runs, others)]
-    low, *_, high = quantiles(gaps, n=40)
-    return [means[0] - means[1], low, high]
 
 
 def verdict(intervals: Sequence[Sequence[float]]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reproduce.catalogue import RESULTS, record_pattern
+from reproduce.catalogue import RESULTS
 from reproduce.options import Options
 from reproduce.records import Record, read_records
 from reproduce.render.results import Results, our_records
@@ -13,7 +13,7 @@ from reproduce.render.trials import search_table
 
 
 def results_for(script: str, options: Options, yours: Sequence[Record] | None = None) -> Results:
-    ours = our_records(options.profile, record_pattern(script))
+    ours = our_records(options.profile, script)
     return Results(options.datasets_of(script), options.methods_of(script), ours, yours)
 
 

@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reproduce.catalogue import DATASET_LABELS, PLUS_CHANGES, RESULTS, dataset_label, whole
+from reproduce.catalogue import (
+    DATASET_LABELS,
+    KEYWORD_BENCHMARKS,
+    PLUS_CHANGES,
+    RESULTS,
+    dataset_label,
+    record_pattern,
+    whole,
+)
 from reproduce.records import Record, read_records, vectors_name
 
 
@@ -27,10 +35,13 @@ class Results:
         return self.ours if self.yours is None else self.yours
 
 
-def our_records(profile: str | None = None, pattern: str = "*-seed*") -> list[Record]:
+def our_records(profile: str | None = None, script: str = "table2") -> list[Record]:
     """The `cpu` profile's stand in wherever the `paper` profile has none."""
     profiles = {"demo": [], "cpu": ["cpu"]}.get(profile or "", ["paper", "cpu"])
-    return [record for name in profiles for record in read_records(RESULTS / name, pattern)]
+    records = (r for name in profiles for r in read_records(RESULTS / name, record_pattern(script)))
+    return [
+        r for r in records if (r["data"]["name"] in KEYWORD_BENCHMARKS) == (script == "keywords")
+    ]
 
 
 def runs_of(records: Iterable[Record], dataset: str, method: str | None = None) -> list[Record]:

@@ -6,6 +6,7 @@ from reproduce import catalogue
 from reproduce.catalogue import BENCHMARKS, DATASET_LABELS, METHOD_LABELS, published
 from reproduce.records import Record, describe_hardware, score
 from reproduce.render.keyphrases import table5
+from reproduce.render.keywords import keywords
 from reproduce.render.peers import peers
 from reproduce.render.plus import plus
 from reproduce.render.results import Results, is_subset, runs_of, setting, setting_notes
@@ -80,7 +81,8 @@ def runtime(results: Results) -> list[Table]:
 
 
 TABLES: dict[str, Callable[[Results], list[Table]]] = {
-    draw.__name__: draw for draw in (table1, table2, table3, table4, table5, runtime, plus, peers)
+    draw.__name__: draw
+    for draw in (table1, table2, table3, table4, table5, runtime, plus, peers, keywords)
 }
 
 

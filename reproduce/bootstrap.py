@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tan_ntm_tf.metrics.keyphrases import Judged, f1
 
 RESAMPLES = 1_000
 
 
-def replicates(posts: Sequence[Judged]) -> dict[str, list[float]]:
+def resamples(size: int, count: int) -> NDArray[np.int64]:
     # RandomState, whose stream NumPy keeps from one version to the next.
-    draws = np.random.RandomState(0).randint(len(posts), size=(RESAMPLES, len(posts)))
+    return np.random.RandomState(0).randint(size, size=(count, size))
+
+
+def replicates(posts: Sequence[Judged]) -> dict[str, list[float]]:
+    draws = resamples(len(posts), RESAMPLES)
     result = {}
     for k in (1, 3, 5):
         rates = np.transpose([post.rates(k) for post in posts])

@@ -1,0 +1,1 @@
+"""The runs behind the poster's table."""

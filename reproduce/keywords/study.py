@@ -1,0 +1,143 @@
+"""What the rows of one corpus share: its documents, their surprisals, and spaCy's reading."""
+
+import time
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from baselines import german
+from reproduce.keywords.data import Abstracts
+from reproduce.keywords.rows import Method
+from reproduce.keywords.tib_sid import SPLITS
+from reproduce.records import Record
+from reproduce.reuse import fingerprint
+from tan_ntm_tf.config import TanNtmConfig
+from tan_ntm_tf.files import replacing
+from tan_ntm_tf.keywords import neural_context
+from tan_ntm_tf.keywords.collection import Collection
+from tan_ntm_tf.keywords.contexts import Context, Lda, Lsa, measure
+from tan_ntm_tf.keywords.settings import TOPICS
+from tan_ntm_tf.keywords.surprisal import Floats
+from tan_ntm_tf.keywords.tagger import TaggerConfig
+from tan_ntm_tf.keywords.tagging import TaggerTraining
+from tan_ntm_tf.keywords.text import Document, Reader
+
+SCORES = {"": 0, "tan": 2}  # of each word; any other context gives one
+
+
+@dataclass(frozen=True)
+class Profile:
+    divisor: int  # of the GRUs' sizes
+    tagger: TaggerConfig
+    training: TaggerTraining
+    t_tan: TanNtmConfig
+    train: int | None = None  # how many documents a tagger gets; None: all
+    dev: int | None = None
+
+
+PROFILES = {
+    "paper": Profile(1, TaggerConfig(), TaggerTraining(), TanNtmConfig(topics=TOPICS)),
+    "cpu": Profile(
+        8,
+        TaggerConfig(embedding_width=32, vocabulary_size=20_000),
+        TaggerTraining(epochs=6, patience=1, learning_rate=0.005),
+        replace(neural_context.SMALL, topics=TOPICS),
+        train=6_000,
+        dev=1_000,
+    ),
+    "demo": Profile(
+        64,
+        TaggerConfig(embedding_width=8, vocabulary_size=110),
+        TaggerTraining(epochs=3, batch_size=8, learning_rate=0.03),
+        TanNtmConfig(topics=5, embedding_width=16, hidden_width=16, attention_width=8),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Measured:
+    """`contexts.measure`'s values by split, and the time that the model took to fit."""
+
+    values: dict[str, list[Floats]]
+    seconds: float
+
+
+class Study:
+    def __init__(self, data: Abstracts, profile: str, cache: Path) -> None:
+        self.data, self.profile, self.cache = data, PROFILES[profile], cache
+        self.reader = Reader.for_texts([], data.language)
+        self.description = data.describe()
+        self._documents: dict[str, list[Document]] = {}
+
+    def documents(self, split: str) -> list[Document]:
+        if split not in self._documents:
+            self._documents[split] = [*map(self.reader.read, self.data.texts[split])]
+        return self._documents[split]
+
+    @cached_property
+    def gold(self) -> dict[str, list[set[str]]]:
+        return {split: [*map(self.reader.keys, self.data.keywords[split])] for split in SPLITS}
+
+    @cached_property
+    def collection(self) -> Collection:
+        return Collection.of(self.documents("train"))
+
+    @cached_property
+    def parsed(self) -> list[german.Parsed]:
+        """The test split."""
+        texts = self.data.texts["test"]
+        read = german.parse(german.load_model(), texts)
+        return list(tqdm(read, "spaCy", len(texts), leave=False, disable=None))
+
+    def tagger_config(self, method: Method) -> TaggerConfig:
+        *layers, units = map(int, method.size.split("x"))
+        return replace(
+            self.profile.tagger,
+            units=units // self.profile.divisor,
+            layers=max(layers, default=1),
+            reads_text=method.reads_text,
+            scores=SCORES.get(method.context, 1),
+        )
+
+    def context_config(self, name: str) -> Record:
+        t_tan = self.profile.t_tan
+        return {"name": name, **(asdict(t_tan) if name == "tan" else {"topics": t_tan.topics})}
+
+    def measured(self, name: str, seed: int) -> Measured:
+        """Kept on disk, since a model takes minutes and serves fifteen rows."""
+
+        def path(name: str) -> Path:
+            run = {**self.context_config(name), "seed": seed, "data": self.description}
+            return self.cache / f"surprisal-{name}-{fingerprint(run)}.npz"
+
+        if not path(name).exists():
+            for own, context, seconds in self._fit(name, seed):
+                arrays: dict[str, Any] = {
+                    split: np.concatenate([*measure(context, self.collection, documents)])
+                    for split, documents in zip(SPLITS, map(self.documents, SPLITS), strict=True)
+                }
+                with replacing(path(own)) as draft:
+                    np.savez(draft, seconds=seconds, **arrays)
+        with np.load(path(name)) as stored:
+            ends = {split: np.cumsum([*map(len, self.documents(split))])[:-1] for split in SPLITS}
+            values = {split: np.split(stored[split], ends[split]) for split in SPLITS}
+            return Measured(values, round(float(stored["seconds"]), 1))
+
+    def _fit(self, name: str, seed: int) -> list[tuple[str, Context, float]]:
+        """On all of the training split. One LDA serves both of its formulas."""
+        documents, t_tan = self.documents("train"), self.profile.t_tan
+        corpus, started = self.collection.encode(documents), time.process_time()
+        contexts: dict[str, Context]
+        if name == "tan":
+            fit = neural_context.NeuralContext.fit
+            contexts = {name: fit(documents, self.collection, t_tan, seed, self.cache, True)}
+        elif name == "lsa":
+            contexts = {name: Lsa.fit(corpus, t_tan.topics, seed)}
+        else:
+            lda = Lda.fit(corpus, t_tan.topics, seed)
+            contexts = {"lda": lda, "lda-mixture": lda.as_mixture()}
+        return [(*pair, time.process_time() - started) for pair in contexts.items()]
