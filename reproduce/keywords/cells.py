@@ -44,7 +44,7 @@ def run_row(inputs: Inputs, dataset: str, name: str, seed: int, out: Path) -> Re
         "method": name,
         "profile": inputs.profile,
         "seed": seed,
-        "config": _config(study, method),
+        "config": settings_of(study, method),
         "data": study.description,
     }
     folder = out / inputs.profile / ("planted/keywords" if dataset == "planted" else dataset)
@@ -69,7 +69,7 @@ def run_row(inputs: Inputs, dataset: str, name: str, seed: int, out: Path) -> Re
     return record
 
 
-def _config(study: Study, method: Method) -> Record:
+def settings_of(study: Study, method: Method) -> Record:
     model: Record = {}
     training: Record = {}
     if method.kind == "default":
