@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from tan_ntm_tf import KeywordExtractor, TanNtmError
+from tan_ntm_tf.keywords import neural_context, scorer
 from tan_ntm_tf.keywords.candidates import KnownKeywords, count_phrases, find_candidates
 from tan_ntm_tf.keywords.extractor import choose
 from tan_ntm_tf.keywords.features import describe
 from tan_ntm_tf.keywords.text import Reader
+from tan_ntm_tf.topics.plan import schedule
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
 
 GERMAN = Reader.for_texts([], "de")
@@ -33,6 +35,14 @@ def abstracts(count, seed):
         text = f"Über {name}\nDie {a} zu {name} ist mit {b} und {c} für {subject} da."
         rows.append((text, [subject], name))
     return zip(*rows, strict=True)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_epochs():
+    """Planted keywords are so easy that the held-out loss would go on falling."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scorer, "MAX_EPOCHS", 8)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +80,7 @@ def test_empty_documents_keep_their_place_and_one_word_is_enough(taught, untaugh
 @given(st.text(st.sampled_from("aÄß\u0308 \n-.,+#'<1\u00ad½"), max_size=25))
 def test_any_text_gives_pieces_of_itself(taught, text):
     (keywords,), (words,) = taught.extract([text], top=5), taught.surprisal([text])
-    assert all(keyword.text in text and 0 <= keyword.score <= 1 for keyword in keywords)
+    assert all(k.text in " ".join(text.split()) and 0 <= k.score <= 1 for k in keywords)
     assert all(text[w.start : w.end] == w.word and 0 <= w.surprisal < 99 for w in words)
 
 
@@ -85,11 +95,13 @@ def test_candidates_are_whole_words_between_stop_words_or_known_keywords():
     assert found("Plug", "Recht auf Bildung", "0 Recht") - found() == {"Plug", "Recht auf Bildung"}
 
 
-def test_lines_broken_to_fit_a_page_read_as_unbroken_ones():
+def test_lines_broken_to_fit_a_page_read_as_unbroken_ones(taught):
     text = "Neue Verfahren\n\nWir zeigen, wie neuronale Netze und Maschinelles Lernen helfen."
     broken = text.replace("neuronale ", "neuronale\n").replace("les ", "les \r\n")
     clean, saved = GERMAN.read(text), GERMAN.read(broken)
     assert (saved.joints, saved.title_length) == (clean.joints, 2)
+    wrapped = "Über Xqz\nDie Anleitung zu Xqz ist für Recht\r\nauf Bildung da."
+    assert taught.predict([wrapped], top=1) == [["Recht auf Bildung"]]
 
 
 def test_a_training_document_looks_as_it_would_if_it_were_new():
@@ -123,10 +135,8 @@ def test_a_saved_or_pickled_extractor_gives_the_same(taught, tmp_path):
 def test_a_version_1_extractor_still_opens_and_gives_its_recorded_output(context):
     """The files under `tests/saved` must never be made again."""
     folder = ROOT / f"tests/saved/extractor-1-{context}"
-    expected, model = (
-        json.loads(folder.with_suffix(".json").read_bytes()),
-        KeywordExtractor.load(folder),
-    )
+    expected = json.loads(folder.with_suffix(".json").read_bytes())
+    model = KeywordExtractor.load(folder)
     (found,), (words,) = model.extract([expected["text"]], 3), model.surprisal([expected["text"]])
     assert dict(found) == pytest.approx(expected["keywords"], abs=1e-4)
     assert [word.surprisal for word in words] == pytest.approx(expected["surprisal"], abs=1e-3)
@@ -164,7 +174,8 @@ def test_the_commands_keep_every_row_and_its_text(tan_ntm, tmp_path):
     ]
 
 
-def test_tan_ntm_as_the_context_adds_attention(tan_ntm, tmp_path):
+def test_tan_ntm_as_the_context_adds_attention(tan_ntm, tmp_path, monkeypatch):
+    monkeypatch.setattr(neural_context, "schedule", lambda documents, _: schedule(documents, 2))
     source = write(tmp_path / "in.csv", csv_text([["text"], *zip(next(abstracts(40, 0)))]))
     model, out = tmp_path / "model", tmp_path / "out.csv"
     assert tan_ntm("keywords", "fit", source, "--out", model, "--context", "tan-ntm")[0] == 0

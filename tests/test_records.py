@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pytest
 
 from reproduce import docs
-from reproduce.catalogue import RESULTS, whole
+from reproduce.catalogue import KEYWORD_BENCHMARKS, RESULTS, whole
 from reproduce.cells import describe_data, plan_cell
 from reproduce.inputs import Inputs
 from reproduce.records import read_record
@@ -35,7 +35,7 @@ def test_records_name_a_clean_commit_and_the_search_has_its_own_seed():
 def test_records_have_todays_settings_and_the_scores_of_their_topics(data_folder, tmp_path):
     inputs = {name: Inputs(name, data_folder, tmp_path) for name in ("cpu", "paper")}
     coherences = {}
-    for path in PATHS:
+    for path in (path for path in PATHS if path.parent.name not in KEYWORD_BENCHMARKS):
         record = read_record(path)
         name, source = whole(record["data"]["name"]), inputs[record["profile"]]
         if source.missing([name], [record["method"]]):

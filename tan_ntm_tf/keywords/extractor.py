@@ -91,5 +91,6 @@ def choose(keys: Sequence[str], chances: Floats, top: int | None) -> list[tuple[
 
 def _spelling(document: Document, key: str, firsts: Sequence[int]) -> str:
     """The commonest in this document, and of those the shortest, which is the least inflected."""
-    uses = Counter(document.written(first, 1 + key.count(" ")) for first in firsts)
+    size = 1 + key.count(" ")
+    uses = Counter(" ".join(document.written(first, size).split()) for first in firsts)
     return min(uses, key=lambda written: (-uses[written], len(written)))

@@ -77,7 +77,7 @@ def _by_topic(corpus: Corpus, topic_words: Floats) -> Floats:
     """WT[i, w] of each token, (N, K). An unknown word gets a row's mean, 1 / V."""
     words = topic_words.shape[1]
     known = topic_words.T[np.minimum(corpus.tokens, words) - 1].astype(float)
-    return np.where((corpus.tokens <= words)[:, None], known, 1 / words)
+    return np.asarray(np.where((corpus.tokens <= words)[:, None], known, 1 / words))
 
 
 def _lifted(vectors: Floats) -> Floats:

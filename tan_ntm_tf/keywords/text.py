@@ -1,6 +1,7 @@
 """A text as a row of stemmed words, each with its place and its joint to the word before."""
 
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ PATTERN = TOKEN + r"(?:\+\+|#(?![\p{L}\p{N}]))?"
 NOT_A_WORD = regex.compile(r"^[^\p{L}\p{N}]|[@:.\\]")
 HYPHENS = frozenset("-\u2010\u2011")
 GLUE = HYPHENS | frozenset("'’&/_")
-SENTENCE_END = regex.compile(r"[.!?:\n]")
+SENTENCE_END = regex.compile(r"[.!?:]|\n\s*\n")  # a lone line break may only wrap the text
 MAX_TITLE = 60  # words
 
 SNOWBALL = {
@@ -80,20 +81,23 @@ class Reader:
         return cls(code, languages.stop_words(code))
 
     def read(self, text: str) -> Document:
-        stems, starts, ends, joints, stops = [], array("i"), array("i"), bytearray(), bytearray()
+        stems, starts, ends, stops = [], array("i"), array("i"), bytearray()
         for match in self._tokens(text):
             if word := form_and_stem(match[0], self.language):
                 start, end = match.span()
-                joints.append(_joint(text, ends[-1], start) if ends else Joint.SENTENCE)
                 stops.append(word[0] in self.stop_words or "'" in word[0] or "’" in word[0])
                 stems.append(word[1])
                 starts.append(start)
                 ends.append(end)
 
         line_end = text.find("\n", starts[0]) if stems else -1
-        title = sum(start < line_end for start in starts[: MAX_TITLE + 1])
-        title = title if title < min(len(stems), MAX_TITLE + 1) else 0
-        return Document(text, stems, starts, ends, bytes(joints), bytes(stops), title)
+        first_line = bisect_left(starts, line_end)
+        joints = bytes(
+            Joint.SENTENCE if n in (0, first_line) else _joint(text, ends[n - 1], start)
+            for n, start in enumerate(starts)
+        )
+        title = first_line if first_line < min(len(stems), MAX_TITLE + 1) else 0
+        return Document(text, stems, starts, ends, joints, bytes(stops), title)
 
     def normalise(self, keyword: str) -> str:
         """The one form in which all methods' keywords, and gold ones, are compared.
