@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from baselines import german
+from baselines.known_tags import found_keywords
 from baselines.textrank import textrank
 from baselines.tf_idf import tf_idf
 from reproduce import options, runner
@@ -63,6 +64,13 @@ def test_tf_idf_prefers_repeated_and_rare_words():
     train = [GERMAN.read(text) for text in ("Hund Katze", "Hund", "Hund")]
     ranked = tf_idf(train, [GERMAN.read("Der Hund, die Katze, 12 Mäuse, Igel und Igel")])
     assert ranked == [["igel", "maus", "katz", "hund"]]
+
+
+def test_found_keywords_go_by_hit_rate_uses_and_title():
+    train = [GERMAN.read("Hund, Igel")] * 2  # the hit rates are 2.3 / 3 and 1.3 / 3
+    texts = ["Igel, Hund, Maus", "Hund, Igel, Igel", "Igel\nHund, Hund"]
+    ranked = found_keywords(train, [{"hund"}, {"hund", "igel"}], [*map(GERMAN.read, texts)])
+    assert ranked == [["hund", "igel"], ["igel", "hund"], ["igel", "hund"]]
 
 
 def test_textranks_items_are_nouns_and_entities():

@@ -7,7 +7,7 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from baselines.known_tags import found_in_training
+from baselines.known_tags import found_keywords
 from baselines.textrank import textrank
 from baselines.tf_idf import tf_idf
 from reproduce.bootstrap import resamples
@@ -106,9 +106,7 @@ def _baseline(study: Study, method: Method) -> list[set[str]]:
     train, test = study.documents("train"), study.documents("test")
     if method.kind == "tf-idf":
         return [set(stems[:top]) for stems in tf_idf(train, test)]
-    gold = [[tuple(key.split()) for key in keys] for keys in study.gold["train"]]
-    ranked = found_in_training([d.stems for d in train], gold, [d.stems for d in test])
-    return [set(map(" ".join, own[:top])) for own in ranked]
+    return [set(keys[:top]) for keys in found_keywords(train, study.gold["train"], test)]
 
 
 def _ranked(study: Study, method: Method, seed: int) -> Found:
