@@ -95,6 +95,22 @@ def test_candidates_are_whole_words_between_stop_words_or_known_keywords():
     assert found("Plug", "Recht auf Bildung", "0 Recht") - found() == {"Plug", "Recht auf Bildung"}
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Das ist ASP.NET.Und für 1,5 Meter", {"ASP.NET", "1,5 Meter", "Meter"}),
+        ("Lehrer*innen und Schüler:innen", {"Lehrer*innen", "Schüler:innen"}),
+        ("Betriebs- und Personalrat", {"Personalrat"}),
+        ("Die Daten des MIT. DER KRIEG", {"Daten", "KRIEG"}),
+        ("Die Daten des MIT sind da", {"Daten", "MIT"}),
+    ],
+)
+def test_no_candidate_is_a_fragment_and_an_acronym_is_no_stop_word(text, expected):
+    document = GERMAN.read(text)
+    found = find_candidates(document, KnownKeywords()).items()
+    assert {document.written(at[0], len(key.split())) for key, at in found} == expected
+
+
 def test_lines_broken_to_fit_a_page_read_as_unbroken_ones(taught):
     text = "Neue Verfahren\n\nWir zeigen, wie neuronale Netze und Maschinelles Lernen helfen."
     broken = text.replace("neuronale ", "neuronale\n").replace("les ", "les \r\n")
@@ -163,6 +179,11 @@ def test_the_commands_keep_every_row_and_its_text(tan_ntm, tmp_path):
         scores = json.loads(printed)
         assert (scores["f1"], scores["f1_present"], "Left out 1" in errors) == (60 / 61, 1, True)
 
+    english = write(tmp_path / "other.csv", "Abstract\nThis is about the roads of our town\n")
+    errors = " ".join(tan_ntm("keywords", "extract", model, english, "--out", out)[2].split())
+    assert "look like en" in errors
+    assert "fitted on 'Titel', 'Abstract'" in errors
+
     assert tan_ntm("keywords", "surprisal", model, source, "--out", out)[0] == 0
     words = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
     first = {word["word"]: float(word["surprisal"]) for word in words if word["document"] == "1"}
@@ -172,6 +193,18 @@ def test_the_commands_keep_every_row_and_its_text(tan_ntm, tmp_path):
         ("61", ""),
         ("62", "Formel"),
     ]
+
+
+def test_scoring_matches_rows_that_were_sorted_and_splits_both_sides_alike(tan_ntm, tmp_path):
+    rows = [[f"Das Netz {n} und der Baum", f"Netz {n}/Baum"] for n in range(5)]
+    gold = write(tmp_path / "gold.csv", csv_text([["text", "Schlagwörter (GND)"], *rows]))
+    theirs = write(tmp_path / "theirs.csv", csv_text([["text", "Keywords"], *rows[2:], *rows[:2]]))
+    extracted = [[*row, row[1].replace("/", "; "), "0.9; 0.8"] for row in rows]
+    header = ["text", "Keywords", "keywords", "keyword_scores"]
+    ours = write(tmp_path / "ours.csv", csv_text([header, *extracted[::-1]]))
+    for pair in ((theirs, gold), (ours, gold), (ours, ours)):
+        printed = tan_ntm("keywords", "score", *pair, "--separator", "/", "--json")[1]
+        assert json.loads(printed)["f1"] == 1
 
 
 def test_tan_ntm_as_the_context_adds_attention(tan_ntm, tmp_path, monkeypatch):
@@ -191,6 +224,7 @@ def test_tan_ntm_as_the_context_adds_attention(tan_ntm, tmp_path, monkeypatch):
         ("text,keywords\nEin Netz,Netz\n", [], "fit without the keywords (--no-labels)"),
         ("text\n???\n", ["--text-column", "text"], "None of the documents has a word"),
         ("text,tags,Stichwörter\nEin Netz,a,b\n", [], "Give --keyword-column"),
+        ("text\nEin Netz\n", ["--topics", "3"], "Ask for fewer"),
         ("text\nEin Netz\n", ["--keyword-column", "tags"], "'text'"),
     ],
 )

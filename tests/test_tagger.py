@@ -140,6 +140,11 @@ def test_tags_are_read_as_people_write_them(cell):
     ]
 
 
+def test_a_comma_in_a_name_parts_no_tags_where_semicolons_do():
+    cells = ["Mann, Thomas", "Hesse, Hermann", "Lyrik; Roman"]
+    assert as_tag_lists(cells) == [[cells[0]], [cells[1]], ["Lyrik", "Roman"]]
+
+
 def test_keyphrases_are_known_tags_or_the_posts_own_words():
     post = read_post("<p>Is Node.js like C++?\r\n\r\nSee the  <b>Straße</b>.Now e-mail", 150)
     assert post.tokens[:7] == ["is", "node.js", "like", "c++", "?", "<sep>", "see"]

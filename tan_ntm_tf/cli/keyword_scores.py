@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tan_ntm_tf.cli import keywords, options
-from tan_ntm_tf.errors import TanNtmError, warn
+from tan_ntm_tf.errors import warn
 from tan_ntm_tf.keywords import folder
 
 
@@ -29,7 +29,7 @@ def score(
     """Score keywords against all gold keywords, and against those that occur in the text."""
     from tan_ntm_tf.cli import steps
     from tan_ntm_tf.keyphrases.tags import as_tag_lists
-    from tan_ntm_tf.keywords.columns import required_keyword_column
+    from tan_ntm_tf.keywords.columns import matching_rows, required_keyword_column, was_extracted
     from tan_ntm_tf.keywords.scoring import score_keywords
     from tan_ntm_tf.keywords.text import Reader
     from tan_ntm_tf.metrics.keywords import MEASURES
@@ -42,18 +42,15 @@ def score(
     texts = keywords.documents_in(table, text_column, column, known).texts
 
     if summary:
-        results = keywords.counted(keywords.load(predicted).extract(texts, top), len(texts))
+        results = keywords.counted(keywords.load(predicted, texts).extract(texts, top), len(texts))
         found = [[keyword.text for keyword in own] for own in results]
         language = summary.language if language == "auto" else language
     else:
         own = steps.read_input(predicted, None, None, [predicted_column or "keywords"])
-        cells = own.texts(required_keyword_column(own, predicted_column, is_gold=False))
-        found = [listed[:top] for listed in as_tag_lists(cells)]
-        if len(found) != len(texts):
-            raise TanNtmError(
-                f"{predicted} has {len(found):,} rows, and {gold} has {len(texts):,}. Each needs "
-                "a row for every document, in the same order, with an id so that none is blank."
-            )
+        own_column = required_keyword_column(own, predicted_column, is_gold=False)
+        is_ours = was_extracted(own) and not predicted_column
+        listed = as_tag_lists(own.texts(own_column), ";" if is_ours else separator)
+        found = [listed[row][:top] for row in matching_rows(own, table, (own_column, column))]
 
     reader = Reader.for_texts(texts, language)
     scores = score_keywords(reader, found, wanted, texts)

@@ -66,6 +66,10 @@ def fit(
         example = " | ".join(max(keywords, key=len)[:6])[:200]
         steps.say(f"Keywords are in column {table.columns[column]!r}, such as: {example}")
     elif not keyword_column:
+        if not no_labels:
+            steps.say(
+                "Found no keywords to learn from. If a column has them, give --keyword-column."
+            )
         keywords = None
     material = read_material(documents.texts, keywords, settings)
 
@@ -95,7 +99,8 @@ def extract(
 
     documents = _read(model, source, out, text_column, sheet, encoding)
     require_writable(out, documents.table)
-    results = [*counted(load(model).extract(documents.texts, top), len(documents.texts))]
+    texts = documents.texts
+    results = [*counted(load(model, texts).extract(texts, top), len(texts))]
     if blank := results.count([]):
         warn(f"{blank:,} of {len(results):,} documents have no keyword. They keep their rows.")
     cells = (
@@ -120,7 +125,7 @@ def surprisal(
     from tan_ntm_tf.tables.write import require_room, write_rows
 
     documents = _read(model, source, out, text_column, sheet, encoding)
-    extractor = load(model)
+    extractor = load(model, documents.texts)
     if out.suffix.lower() == ".xlsx":
         read = extractor.knowledge.reader.read
         require_room(out, sum(len(read(text)) or 1 for text in documents.texts))
@@ -146,13 +151,22 @@ def documents_in(
     """`known` are the text columns on which a model was fitted."""
     from tan_ntm_tf.cli import steps
     from tan_ntm_tf.keywords.columns import text_columns
+    from tan_ntm_tf.tables.table import listed
 
-    return steps.documents_in(table, given or text_columns(table, keywords, known))
+    documents = steps.documents_in(table, given or text_columns(table, keywords, known))
+    if not given and len(documents.text_columns) < len(known):
+        warn(f"The model was fitted on {listed(known)}. Name all such columns with --text-column.")
+    return documents
 
 
-def load(model: Path) -> "Extractor":
+def load(model: Path, texts: Sequence[str]) -> "Extractor":
+    from tan_ntm_tf.keywords.text import Reader
+    from tan_ntm_tf.text.languages import NO_LANGUAGE
     from tan_ntm_tf.training.devices import start_keras
 
+    own, found = folder.load_summary(model).language, Reader.for_texts(texts).language
+    if own != found and NO_LANGUAGE not in (own, found):
+        warn(f"The model is for the language {own}, and these look like {found}. Fit one on them.")
     start_keras()
     return folder.load(model)
 

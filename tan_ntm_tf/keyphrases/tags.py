@@ -17,6 +17,7 @@ def find_separator(cells: Sequence[str]) -> str:
     """The one that most cells have. Lists have their own."""
     plain = [cell for cell in cells if _as_list(cell) is None]
     uses = {separator: sum(separator in cell.strip() for cell in plain) for separator in SEPARATORS}
+    uses[","] //= 5 if uses[";"] or uses["|"] else 1  # it is also in names, as in "Mann, Thomas"
     return max(SEPARATORS, key=uses.__getitem__) if any(uses.values()) else ";"
 
 
@@ -24,6 +25,12 @@ def as_tag_lists(column: Any, separator: str | None = None) -> list[list[str]]:
     """From lists of tags, or strings of them. A missing value has none."""
     if isinstance(column, str | bytes | Mapping) or not isinstance(column, Iterable):
         raise InputError(f"Pass each post's tags in a list, not a single {type(column).__name__}.")
+    if hasattr(column, "columns"):  # iterating over a data frame would give its columns' names
+        if len(column.columns) != 1:
+            raise InputError(
+                f"This table has {len(column.columns)} columns. Pass that of the tags."
+            )
+        column = column[column.columns[0]]
     cells = list(column)
     separator = separator or find_separator([cell for cell in cells if isinstance(cell, str)])
 

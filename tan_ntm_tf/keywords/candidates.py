@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-from tan_ntm_tf.keywords.text import Document, Joint
+from tan_ntm_tf.keywords.text import HYPHENS, Document, Joint
 
 MAX_WORDS = 4  # of a phrase that is no known keyword, with a compound counting as one
 MAX_PARTS = 12
@@ -42,13 +42,19 @@ def find_candidates(document: Document, known: KnownKeywords) -> Candidates:
     """Short runs of whole words between stop words and punctuation, and any known keyword."""
     stems, joints, count = document.stems, document.joints + bytes([Joint.SENTENCE]), len(document)
     is_glued = [Joint.GLUED in (joints[n], joints[n + 1]) for n in range(count)]
-    # The "in" of "Plug-in" is no stop word.
-    is_stop = [
-        stop and not glued for stop, glued in zip(document.is_stop_word, is_glued, strict=True)
+    is_common = [
+        stop and not document.is_acronym(n) for n, stop in enumerate(document.is_stop_word)
     ]
+    # The "in" of "Plug-in" is no stop word.
+    is_stop = [common and not glued for common, glued in zip(is_common, is_glued, strict=True)]
     is_content = [
-        not stop and len(stem) > 1 and not stem.isdigit()
-        for stem, stop in zip(stems, document.is_stop_word, strict=True)
+        not common and len(stem) > 1 and not stem.isdigit()
+        for stem, common in zip(stems, is_common, strict=True)
+    ]
+    # Neither "Plug" nor the "Betriebs" of "Betriebs- und Personalrat" is a word of its own.
+    is_cut = [
+        joint == Joint.GLUED or document.text[end : end + 1] in HYPHENS
+        for joint, end in zip(joints[1:], document.ends, strict=True)
     ]
 
     candidates: Candidates = defaultdict(list)
@@ -61,7 +67,7 @@ def find_candidates(document: Document, known: KnownKeywords) -> Candidates:
                 break
             has_content = has_content or is_content[last]
             following = joints[last + 1]
-            if key in known.as_keyword or (is_run and has_content and following != Joint.GLUED):
+            if key in known.as_keyword or (is_run and has_content and not is_cut[last]):
                 candidates[key].append(first)
             if following > Joint.SPACE:
                 break

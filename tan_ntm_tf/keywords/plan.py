@@ -38,6 +38,10 @@ def read_material(
             documents[row], words = document, words + len(document)
     if not documents:
         raise InputError("None of the documents has a word. Check that this is the text.")
+    if (settings.n_topics or 0) > len(documents):
+        raise InputError(
+            f"{len(documents):,} documents cannot have {settings.n_topics} topics. Ask for fewer."
+        )
     rows = sorted(documents)
     gold = [reader.keys(keywords[row] if keywords else ()) for row in rows]
 

@@ -21,6 +21,8 @@ NOT_A_WORD = regex.compile(r"^[^\p{L}\p{N}]|[@:.\\]")
 HYPHENS = frozenset("-\u2010\u2011")
 GLUE = HYPHENS | frozenset("'’&/_")
 SENTENCE_END = regex.compile(r"[.!?:]|\n\s*\n")  # a lone line break may only wrap the text
+# What joins the halves of "1,000", "Lehrer*innen" and "ASP.NET". It is matched at the gap.
+INSIDE_WORD = regex.compile(r"(?<=\d),\d|[*:]in(?:nen)?\b|\.(?:\P{Lu}|\p{Lu}{2})")
 MAX_TITLE = 60  # words
 
 SNOWBALL = {
@@ -56,6 +58,15 @@ class Document:
 
     def written(self, first: int, length: int = 1) -> str:
         return self.text[self.starts[first] : self.ends[first + length - 1]]
+
+    def is_acronym(self, n: int) -> bool:
+        """In capitals, as its neighbours are not. "WHO" is then no stop word."""
+        word, neighbours = self.written(n), {max(n - 1, 0), min(n + 1, len(self) - 1)} - {n}
+        return (
+            len(word) > 1
+            and word.isupper()
+            and not any(self.written(other).isupper() for other in neighbours)
+        )
 
     def places(self, key: str) -> list[range]:
         """Where the words of a normalised keyword stand side by side."""
@@ -133,7 +144,7 @@ def _joint(text: str, end: int, start: int) -> Joint:
     gap = text[end:start]
     if gap == " ":
         return Joint.SPACE
-    if gap in GLUE or (gap == "." and not text[start].isupper()):
+    if gap in GLUE or (len(gap) == 1 and INSIDE_WORD.match(text, end)):
         return Joint.GLUED
     if SENTENCE_END.search(gap):
         return Joint.SENTENCE
