@@ -66,6 +66,8 @@ FILES = {
     "utf16.csv": CLEAN.encode("utf-16"),
     "decomposed.csv": unicodedata.normalize("NFD", CLEAN),
     "title.csv": "Our survey, spring\n\n" + CLEAN,
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
+    "chat.csv": f"Here it is:\n\n~~~\n{CLEAN}~~~",
     "padded-title.csv": "Customer feedback,,\nExported,2024-05-01,\n,,\n" + CLEAN,
     "blank-rows.csv": csv_text([[], HEADER, ROWS[0], ["", " ", ""], [], *ROWS[1:], ["", "", ""]]),
     "trailing-commas.csv": csv_text([[*row, "", ""] for row in GRID]),
@@ -98,7 +100,7 @@ def test_every_way_of_saving_gives_the_same_table(tmp_path, name, columns):
 def test_any_text_survives_csv(texts, delimiter):
     rows = [[str(number), text] for number, text in enumerate(texts)]
     text = csv_text([["id", "text"], *rows], delimiter=delimiter, lineterminator="\n")
-    assert read_delimited(Path("t.csv"), text).rows == rows
+    assert list(read_delimited(Path("t.csv"), text.splitlines(keepends=True)).rows) == rows
 
 
 @pytest.mark.parametrize(
@@ -117,6 +119,9 @@ def test_any_text_survives_csv(texts, delimiter):
             ["Oil prices rise again today", "Rain"],
         ),
         ("raw.tsv", 'id\ttext\n1\t"Good" it was\n2\t"open\n', ['"Good" it was', '"open']),
+        ("fenced-column.csv", "```\nremark\na b\nc d\n```\n", ["a b", "c d"]),
+        ("fenced-raw.tsv", '```\nid\ttext\n1\t"Good" it was\n```\n', ['"Good" it was']),
+        ("code.csv", 'text\n"a\n```\nb"\n```\n', ["a\n```\nb", "```"]),
         ("excel.txt", "id\ttext\r\n1\ta b\r\n".encode("utf-16"), ["a b"]),
         ("long.csv", "id,text\n1," + "word " * 40_000 + "\n", ["word " * 40_000]),
     ],

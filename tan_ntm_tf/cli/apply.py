@@ -27,12 +27,12 @@ def transform(
     remembered = load_summary(model).text_columns
     require_format(out)
     steps.require_distinct(out, source)
-    documents = steps.read_documents(source, text_column, id_column, sheet, encoding, remembered)
-    require_writable(out, documents.table)
+    table = steps.open_input(source, sheet, encoding, text_column or remembered)
+    documents = steps.documents_in(table, text_column, id_column, remembered)
+    require_writable(out, table)
     fitted = steps.load_model(model)
-    reading = fitted.read(documents.texts, verbose=True)
-    steps.warn_of_unknown(reading)
-    steps.write_labelled(out, documents, fitted, reading)
+    readings = fitted.read_in_chunks(documents.each_text(), len(table.rows))
+    steps.write_labelled(out, documents, fitted, readings)
     steps.say(f"Wrote {out}")
 
 
@@ -62,7 +62,7 @@ def report(
     from tan_ntm_tf.report.page import render
 
     reading = fitted.read(documents.texts, verbose=True)
-    steps.warn_of_unknown(reading)
+    steps.warn_of_unknown(reading.unknown, documents)
     write_text(out, render(fitted, documents, reading, breakdowns))
     steps.say(f"Wrote {out}")
 

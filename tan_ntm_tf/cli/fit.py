@@ -95,8 +95,7 @@ def _fit(documents: "Documents", settings: Settings, breakdowns: "Breakdowns", o
         model = replace(model, summary=replace(model.summary, text_columns=documents.text_columns))
         folder.save(model, out)
 
-    steps.warn_of_unknown(reading)
-    steps.write_labelled(out / LABELLED, documents, model, reading)
+    steps.write_labelled(out / LABELLED, documents, model, [reading])
     write_text(out / REPORT, render(model, documents, reading, breakdowns))
 
     print_topics(model.summary)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,11 +13,11 @@ from tan_ntm_tf.errors import TanNtmError, printable, warn
 from tan_ntm_tf.files import read_lines
 from tan_ntm_tf.saved import MANIFEST
 from tan_ntm_tf.tables.documents import Documents, find_documents
-from tan_ntm_tf.tables.read import read_table
+from tan_ntm_tf.tables.read import open_table
 from tan_ntm_tf.tables.table import Cell, Table, listed
 from tan_ntm_tf.tables.write import write_table
 from tan_ntm_tf.topics import folder
-from tan_ntm_tf.topics.settings import as_texts
+from tan_ntm_tf.topics.settings import require_short
 from tan_ntm_tf.training.devices import start_keras
 
 if TYPE_CHECKING:
@@ -46,7 +46,11 @@ def read_documents(
 
 
 def read_input(path: Path, sheet: str | None, encoding: str | None, names: Sequence[str]) -> Table:
-    table = read_table(path, sheet, encoding, names)
+    return open_input(path, sheet, encoding, names).loaded()
+
+
+def open_input(path: Path, sheet: str | None, encoding: str | None, names: Sequence[str]) -> Table:
+    table = open_table(path, sheet, encoding, names)
     if table.note:
         say(table.note)
     return table
@@ -60,7 +64,7 @@ def documents_in(
     other_use: int | None = None,
 ) -> Documents:
     documents = find_documents(table, text_columns or (), id_column, remembered, other_use)
-    as_texts(documents.texts)  # refuses an overlong one before TensorFlow is loaded
+    require_short(documents.each_text())  # before TensorFlow is loaded
     columns = listed(documents.text_columns)
     say(f"Read {len(table.rows):,} documents, with the text in column {columns}")
     return documents
@@ -105,22 +109,31 @@ def require_distinct(out: Path, source: Path) -> None:
         raise TanNtmError(f"Writing {out} would replace the input. Give another --out.")
 
 
-def warn_of_unknown(reading: "Reading") -> None:
-    if warning := reading.warning():
+def warn_of_unknown(unknown: int, documents: Documents) -> None:
+    from tan_ntm_tf.topics.fitted import unknown_warning
+
+    if warning := unknown_warning(unknown, len(documents.table.rows)):
         warn(f"{warning}. Such a row is kept, with no topic.")
 
 
-def write_labelled(path: Path, documents: Documents, model: "Fitted", reading: "Reading") -> None:
+def write_labelled(
+    path: Path, documents: Documents, model: "Fitted", readings: Iterable["Reading"]
+) -> None:
+    """`readings` are of the documents in their order, in any number of parts."""
     names = model.summary.names
     columns = ["top_topic", "top_topic_name", *(f"topic_{k}" for k in range(len(names)))]
+    blank: list[Cell] = [None] * len(columns)
+    unknown = 0
 
     def cells() -> Iterator[list[Cell]]:
-        for top, shares in zip(reading.top_topics.tolist(), reading.proportions, strict=True):
-            yield (
-                [top, names[top], *shares.round(7).tolist()] if top >= 0 else [None] * len(columns)
-            )
+        nonlocal unknown
+        for reading in readings:
+            unknown += reading.unknown
+            for top, shares in zip(reading.top_topics.tolist(), reading.proportions, strict=True):
+                yield [top, names[top], *shares.round(7).tolist()] if top >= 0 else blank
 
     write_table(path, documents.table, columns, cells())
+    warn_of_unknown(unknown, documents)
 
 
 def read_stop_words(given: str | None) -> tuple[str, ...]:

@@ -30,7 +30,8 @@ def as_tag_lists(column: Any, separator: str | None = None) -> list[list[str]]:
             raise InputError(
                 f"This table has {len(column.columns)} columns. Pass that of the tags."
             )
-        column = column[column.columns[0]]
+        frame: Any = column
+        column = frame[frame.columns[0]]
     cells = list(column)
     separator = separator or find_separator([cell for cell in cells if isinstance(cell, str)])
 

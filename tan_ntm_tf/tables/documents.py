@@ -1,7 +1,9 @@
 """Which of a table's columns hold the text, and which names each row."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from statistics import fmean
 
 from tan_ntm_tf.errors import TanNtmError
@@ -14,9 +16,27 @@ class Documents:
     """A text and an id for each row of `table`."""
 
     table: Table
-    text_columns: list[str]
-    texts: list[str]
-    ids: list[str]
+    text_positions: list[int]
+    id_position: int | None
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [self.table.columns[column] for column in self.text_positions]
+
+    def each_text(self) -> Iterator[str]:
+        """Unlike `texts`, this keeps none."""
+        for row in self.table.rows:
+            yield "\n".join(filter(None, (as_text(row[n]) for n in self.text_positions)))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(self.each_text())
+
+    @cached_property
+    def ids(self) -> list[str]:
+        table, column = self.table, self.id_position
+        names = [""] * len(table.rows) if column is None else table.texts(column)
+        return [name.strip() or f"document {number}" for number, name in enumerate(names, start=1)]
 
 
 def find_documents(
@@ -34,20 +54,16 @@ def find_documents(
     if not text_columns and all(key(name) in keys for name in remembered):
         text_columns = remembered
     columns = [table.find(name) for name in text_columns] or [_obvious_text(table, other_use)]
-    parts = zip(*map(table.texts, columns), strict=True)
-    texts = ["\n".join(filter(None, part)) for part in parts]
-
     id_column = id_column or next((name for name in ("id", "file") if name in keys), None)
-    ids = table.texts(table.find(id_column)) if id_column else [""] * len(texts)
-    ids = [name.strip() or f"document {number}" for number, name in enumerate(ids, start=1)]
-    return Documents(table, [table.columns[column] for column in columns], texts, ids)
+    return Documents(table, columns, table.find(id_column) if id_column else None)
 
 
 def _obvious_text(table: Table, other_use: int | None) -> int:
     """The one that is named `text`, is far wordier than the rest, or is wordy and aptly named."""
     keys = [key(name) for name in table.columns]
-    sample = table.rows[:: max(1, len(table.rows) // 1000)]
-    words = [fmean(_words(as_text(row[n])) for row in sample) for n in range(len(keys))]
+    sample = islice(table.rows, 0, None, max(1, len(table.rows) // 1000))
+    counts = [[_words(as_text(cell)) for cell in row] for row in sample]
+    words = [fmean(column) for column in zip(*counts, strict=True)]
     if other_use is not None:
         words[other_use] = 0
     if "text" in keys and words[keys.index("text")]:

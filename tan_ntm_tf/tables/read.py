@@ -1,27 +1,19 @@
 """A file or a folder as a `Table`, by its suffix."""
 
 import io
-import json
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tan_ntm_tf.errors import NotTextError, TanNtmError, warn
-from tan_ntm_tf.files import damaged, read_bytes, read_text
+from tan_ntm_tf.files import Lines, read_bytes
 from tan_ntm_tf.tables.delimited import read_delimited
-from tan_ntm_tf.tables.table import (
-    Cell,
-    Table,
-    as_cell,
-    extent,
-    from_grid,
-    from_records,
-    key,
-    listed,
-)
+from tan_ntm_tf.tables.records import read_json, read_parquet
+from tan_ntm_tf.tables.reread import Reread
+from tan_ntm_tf.tables.table import Cell, Table, as_cell, extent, from_grid, key, listed
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 OTHER_FORMATS = (
@@ -41,7 +33,14 @@ OTHER_FORMATS = (
 def read_table(
     path: Path, sheet: str | None = None, encoding: str | None = None, expected: Sequence[str] = ()
 ) -> Table:
-    """`expected` are names of columns, which help to find the header."""
+    """With its rows in memory."""
+    return open_table(path, sheet, encoding, expected).loaded()
+
+
+def open_table(
+    path: Path, sheet: str | None = None, encoding: str | None = None, expected: Sequence[str] = ()
+) -> Table:
+    """Its rows stay in the file. `expected` are names of columns, which help to find the header."""
     suffix = _suffix(path)
     if sheet and suffix not in (".xlsx", ".xlsm"):
         raise TanNtmError(
@@ -57,14 +56,14 @@ def read_table(
     elif suffix in (".xlsx", ".xlsm"):
         table = _read_workbook(path, sheet, expected)
     elif suffix == ".parquet":
-        table = _read_parquet(path)
+        table = read_parquet(path)
     elif suffix in (".json", ".jsonl", ".ndjson"):
-        table = _read_json(path, read_text(path, encoding))
+        table = read_json(path, Lines(path, encoding))
     elif suffix in (".csv", ".tsv", ".tab"):
-        table = read_delimited(path, read_text(path, encoding), expected)
+        table = read_delimited(path, Lines(path, encoding), expected)
     else:
-        table = _read_lines(path, read_text(path, encoding), expected)
-    if not table.rows:
+        table = _read_lines(path, Lines(path, encoding), expected)
+    if next(iter(table.rows), None) is None:
         raise TanNtmError(f"{path} has no documents in it. Give one a row, a line or a text file.")
     return table
 
@@ -73,12 +72,12 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _read_lines(path: Path, text: str, expected: Sequence[str]) -> Table:
-    lines = [line for line in text.split("\n") if line.strip()]
+def _read_lines(path: Path, lines: Lines, expected: Sequence[str]) -> Table:
+    filled = Reread(lambda: (line.removesuffix("\n") for line in lines if line.strip()))
     # A spreadsheet's "Unicode text" is TSV under the name .txt.
-    if lines and sum("\t" in line.lstrip() for line in lines) > 0.9 * len(lines):
-        return read_delimited(path, text, expected)
-    return Table(path, ["text"], [[line] for line in lines])
+    if sum("\t" in line.lstrip() for line in filled) > 0.9 * len(filled):
+        return read_delimited(path, lines, expected)
+    return Table(path, ["text"], Reread(lambda: ([line] for line in filled)))
 
 
 def _read_folder(folder: Path, encoding: str | None) -> Table:
@@ -89,92 +88,26 @@ def _read_folder(folder: Path, encoding: str | None) -> Table:
         warn(
             f"Skipped {len(others):,} of the files, such as {others[0]}, for not being .txt or .md."
         )
-    rows: list[list[Cell]] = []
+    files: dict[Path, Lines] = {}
     binary = []
     for name in (name for name in names if _suffix(name) in TEXT_SUFFIXES):
         try:
-            text = read_text(folder / name, encoding).strip()
+            files[name] = Lines(folder / name, encoding)
         except NotTextError:
             binary.append(name)
-        else:
-            rows.append([as_cell(name.as_posix()), as_cell("/".join(name.parts[:-1])), text])
     if binary:
         warn(
             f"Skipped {len(binary):,} of the files, such as {binary[0]}, for looking binary. "
             "If they are text, give --encoding, such as utf-8 or latin-1."
         )
-    if any(subfolder for _, subfolder, _ in rows):
-        return Table(folder, ["file", "folder", "text"], rows)
-    return Table(folder, ["file", "text"], [[name, text] for name, _, text in rows])
+    is_nested = any(len(name.parts) > 1 for name in files)
 
+    def rows() -> Iterator[list[Cell]]:
+        for name, lines in files.items():
+            subfolder = [as_cell("/".join(name.parts[:-1]))] * is_nested
+            yield [as_cell(name.as_posix()), *subfolder, "".join(lines).strip()]
 
-def _read_json(path: Path, text: str) -> Table:
-    """JSON Lines is several values in a row, so one reader serves both."""
-    decoder, values, position = json.JSONDecoder(strict=False), [], 0
-    try:
-        while (position := _after_space(text, position)) < len(text):
-            value, position = decoder.raw_decode(text, position)
-            values.append(value)
-    except (ValueError, RecursionError) as error:
-        raise TanNtmError(
-            f"{path} is not valid JSON ({error}). Mend it or export it again."
-        ) from error
-    items = _items(values[0]) if len(values) == 1 else values
-    return from_records(
-        path, [_flat(item) if isinstance(item, dict) else {"text": item} for item in items]
-    )
-
-
-def _after_space(text: str, position: int) -> int:
-    while position < len(text) and text[position].isspace():
-        position += 1
-    return position
-
-
-def _items(value: Any) -> list[Any]:
-    """The documents of one JSON value: a list, a wrapper around one, or pandas's columns."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    parts = list(value.values())
-    if {"columns", "data"} <= value.keys() and all(isinstance(row, list) for row in value["data"]):
-        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
-    lists = [part for part in parts if isinstance(part, list) and part]
-    longest = max(lists, key=len, default=[])
-    if longest and isinstance(longest[0], dict):  # {"reviews": [{…}, {…}]}
-        return longest
-    if longest and [len(part) for part in lists] == [len(longest)] * len(parts):  # columns
-        return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
-    if len(longest) > len(parts):  # {"source": "web", "texts": ["…", "…", "…"]}
-        return longest
-    if parts and all(isinstance(part, dict) for part in parts):
-        if all(map(str.isdecimal, parts[0])):
-            return [{name: column.get(row) for name, column in value.items()} for row in parts[0]]
-        return [{"key": name, **record} for name, record in value.items()]
-    return [value]
-
-
-def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    """`{"review": {"text": …}}` has the column `review.text`."""
-    columns = {}
-    for name, value in record.items():
-        inner = (
-            {f"{name}.{k}": v for k, v in value.items()}
-            if isinstance(value, dict)
-            else {name: value}
-        )
-        columns.update(inner)
-    return columns
-
-
-def _read_parquet(path: Path) -> Table:
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        records = pyarrow.parquet.ParquetFile(io.BytesIO(read_bytes(path))).read().to_pylist()
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
-        raise damaged(path, "it cannot be read as Parquet") from error
-    return from_records(path, [_flat(record) for record in records])
+    return Table(folder, ["file", *["folder"] * is_nested, "text"], Reread(rows))
 
 
 def _read_workbook(path: Path, sheet: str | None, expected: Sequence[str]) -> Table:

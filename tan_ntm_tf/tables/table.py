@@ -3,15 +3,16 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
-from itertools import count
+from itertools import chain, count, filterfalse, islice
 from pathlib import Path
 from statistics import median_low
-from typing import Any
+from typing import Any, Self
 
 from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.tables.reread import Reread
 from tan_ntm_tf.text.tokens import fold
 
 # Numbers and dates from a workbook keep their type, so that they can go back into one.
@@ -23,7 +24,9 @@ TEXT_NAME = re.compile(
     r"respuesta)e?s?"
 )
 NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?%?")
+FENCE = re.compile(r"(`{3,}|~{3,}) ?\w*")  # around a block of code in Markdown
 HEADER_SEARCH = 30  # rows
+HEAD = 1000  # rows that show how wide most are
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Table:
 
     source: Path
     columns: list[str]
-    rows: list[list[Cell]]
+    rows: list[list[Cell]] | Reread[list[Cell]]
     note: str = ""  # a guess that the user should hear of
 
     def find(self, name: str) -> int:
@@ -49,6 +52,9 @@ class Table:
 
     def texts(self, column: int) -> list[str]:
         return [as_text(row[column]) for row in self.rows]
+
+    def loaded(self) -> Self:
+        return replace(self, rows=list(iter(self.rows)))  # `iter` saves a pass for the length
 
 
 def key(name: str) -> str:
@@ -80,35 +86,53 @@ def as_cell(value: Any) -> Cell:
 
 def extent(row: Sequence[Cell]) -> int:
     """How many cells there are up to the last that is not blank."""
-    return next((n for n in range(len(row), 0, -1) if as_text(row[n - 1]).strip()), 0)
+    width = len(row)
+    while width and not as_text(row[width - 1]).strip():
+        width -= 1
+    return width
 
 
-def from_records(source: Path, records: Sequence[dict[str, Any]]) -> Table:
+def is_fence(row: Sequence[Cell]) -> bool:
+    return extent(row) == 1 and bool(FENCE.fullmatch(as_text(row[0]).strip()))
+
+
+def from_records(source: Path, records: Iterable[dict[str, Any]]) -> Table:
+    """`records` must bear several loops."""
     columns = list(dict.fromkeys(name for record in records for name in record))
-    rows = ([as_cell(record.get(name)) for name in columns] for record in records)
-    return Table(source, [as_text(as_cell(name)) for name in columns], [*filter(extent, rows)])
+
+    def rows() -> Iterator[list[Cell]]:
+        return filter(extent, ([as_cell(each.get(name)) for name in columns] for each in records))
+
+    return Table(source, [as_text(as_cell(name)) for name in columns], Reread(rows))
 
 
 def from_grid(source: Path, grid: Iterable[list[Cell]], expected: Sequence[str] = ()) -> Table:
-    """Skips blank rows, and titles above the header. `expected` names help to find it."""
-    rows = [row for row in grid if extent(row)]
-    if not rows:
-        return Table(source, [], [])
-    start = find_header(rows, expected)
-    has_header = not _is_data(rows[start], expected)
-    header, rows = (rows[start], rows[start + 1 :]) if has_header else ([], rows)
+    """Skips blank rows, and titles above the header. `expected` names help to find it.
 
-    width = max(extent(row) for row in [header, *rows])
+    `grid` must bear several loops.
+    """
+    head = list(islice(filter(extent, grid), HEAD))
+    if not head:
+        return Table(source, [], [])
+    start = find_header(head, expected)
+    is_fenced = any(map(is_fence, head[: start + 1]))
+    header = [] if _is_data(head[start], expected) else head[start]
+
+    def body() -> Iterator[list[Cell]]:
+        rows = islice(filter(extent, grid), start + 1 if header else 0, None)
+        return filterfalse(is_fence, rows) if is_fenced else rows
+
+    width = max(map(extent, chain([header], body())))
     names = [as_text(cell).strip() for cell in _resized(header, width)]
     columns = unique(name or f"column {n}" for n, name in enumerate(names, start=1))
     note = f"Skipped {start} row{'s' * (start > 1)} above the header" if start else ""
-    note = note if has_header else "Found no header, so the columns are numbered"
-    return Table(source, columns, [_resized(row, width) for row in rows], note)
+    note = note if header else "Found no header, so the columns are numbered"
+    return Table(source, columns, Reread(lambda: (_resized(row, width) for row in body())), note)
 
 
 def find_header(rows: Sequence[Sequence[Cell]], expected: Sequence[str] = ()) -> int:
     """The first row with an expected name, or else the first that is as wide as most."""
-    usual = median_low(map(extent, rows[:1000]))
+    usual = median_low(map(extent, rows[:HEAD]))
     first_wide = next(n for n, row in enumerate(rows) if extent(row) >= usual)
     for number, row in enumerate(rows[:HEADER_SEARCH]):
         if any(key(name) in _keys(row) for name in expected if not name.isdecimal()):
@@ -118,7 +142,7 @@ def find_header(rows: Sequence[Sequence[Cell]], expected: Sequence[str] = ()) ->
             return number
     if usual == 1 and "text" in (tops := [_keys(row)[0] for row in rows[:5]]):
         return tops.index("text")  # a title is as wide as a single column
-    return first_wide
+    return 1 if usual == 1 and len(rows) > 1 and is_fence(rows[0]) else first_wide
 
 
 def unique(names: Iterable[str]) -> list[str]:

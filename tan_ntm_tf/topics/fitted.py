@@ -1,6 +1,6 @@
 """A fitted model, and how it reads documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,8 @@ from tan_ntm_tf.training.batches import Batch, predict
 READ_LENGTH = 2_000  # known words of a document that the LSTM reads; the bag has all of them
 BATCH_SIZE = 256
 BATCH_TOKENS = 32_000
+CHUNK_DOCUMENTS = 10_000  # enough to fill batches with documents of like length
+CHUNK_CHARACTERS = 4_000_000
 NO_TOPIC = -1
 
 
@@ -45,14 +47,17 @@ class Reading:
     def shares(self) -> NDArray[np.float64]:
         return np.asarray(self.sizes / max(1, self.sizes.sum()))
 
+    @property
+    def unknown(self) -> int:
+        return int(np.sum(self.top_topics == NO_TOPIC))
+
     def warning(self) -> str | None:
-        unknown = int(np.sum(self.top_topics == NO_TOPIC))
-        verb = "has" if unknown == 1 else "have"
-        return (
-            f"{unknown:,} of {len(self.corpus):,} documents {verb} no known word"
-            if unknown
-            else None
-        )
+        return unknown_warning(self.unknown, len(self.corpus))
+
+
+def unknown_warning(unknown: int, documents: int) -> str | None:
+    verb = "has" if unknown == 1 else "have"
+    return f"{unknown:,} of {documents:,} documents {verb} no known word" if unknown else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +68,13 @@ class Fitted:
 
     def read(self, texts: Sequence[str], verbose: bool = False) -> Reading:
         return read(self.network, self.lexicon.encode(texts), verbose)
+
+    def read_in_chunks(self, texts: Iterable[str], total: int) -> Iterator[Reading]:
+        """Holds only some of the texts at a time. `total` is for the progress bar."""
+        with _progress_bar(total, verbose=True) as bar:
+            for chunk in _chunks(texts):
+                yield self.read(chunk)
+                bar.update(len(chunk))
 
     def best_rows(self, reading: Reading, count: int) -> list[list[int]]:
         """Each topic's most typical documents, without repeats, the purest of them first.
@@ -102,10 +114,8 @@ class Fitted:
 
 
 def read(network: TanNtm, corpus: Corpus, verbose: bool = False) -> Reading:
-    """With `verbose`, a terminal gets a progress bar once this has taken five seconds."""
     latent = np.zeros((len(corpus), network.config.topics))
-    hidden = None if verbose else True
-    with tqdm(total=len(corpus), unit=" documents", delay=5, leave=False, disable=hidden) as bar:
+    with _progress_bar(len(corpus), verbose) as bar:
         for rows, batch in reading_batches(corpus):
             latent[rows] = predict(network, batch)["latent"]
             bar.update(len(rows))
@@ -125,6 +135,24 @@ def fresh_copy(network: Any, fast: bool = True) -> TanNtm:
     if isinstance(network, PretrainedPlus):
         copy.encoder.frozen = network.encoder.frozen
     return copy
+
+
+def _progress_bar(total: int, verbose: bool) -> Any:
+    """With `verbose`, a terminal gets one after five seconds."""
+    hidden = None if verbose else True
+    return tqdm(total=total, unit=" documents", delay=5, leave=False, disable=hidden)
+
+
+def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:
+    chunk, characters = [], 0
+    for text in texts:
+        chunk.append(text)
+        characters += len(text)
+        if len(chunk) == CHUNK_DOCUMENTS or characters >= CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
 
 
 def _alignments(network: TanNtm, batch: Batch, outputs: dict[str, Any]) -> Any:

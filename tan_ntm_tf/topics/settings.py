@@ -76,13 +76,17 @@ def as_texts(documents: Any) -> list[str]:
         raise InputError(f"Pass a list of documents, not a single {type(documents).__name__}.")
 
     texts = [_as_text(document) for document in documents]
+    require_short(texts)
+    return texts
+
+
+def require_short(texts: Iterable[str]) -> None:
     for number, text in enumerate(texts, start=1):
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"Document {number} has {len(text):,} characters, and the limit is "
                 f"{MAX_CHARACTERS:,}. Split it into chapters or paragraphs."
             )
-    return texts
 
 
 def _as_text(document: Any) -> str:
