@@ -8,7 +8,9 @@ import tensorflow as tf
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tan_ntm_tf.config import TrainingConfig
 from tan_ntm_tf.layers.cpu.attention import PIECE
+from tan_ntm_tf.training.optimizer import make_optimizer
 from tests.helpers import VARIANTS, batch_of, tiny_model
 
 SIGNATURE = {
@@ -82,3 +84,20 @@ def test_padding_on_the_left_is_refused():
     batch["token_ids"] = batch["token_ids"][:, ::-1]
     with pytest.raises(tf.errors.InvalidArgumentError, match="padded on the right"):
         step("top", True)(batch)
+
+
+def test_the_fused_optimiser_moves_weights_as_the_stock_one_does():
+    def trained(fast):
+        model = tiny_model()
+        model.compile(make_optimizer(TrainingConfig(decay=0.5), 1, fast))
+        for seed in range(3):
+            model.train_on_batch(batch_of([3, 6, 5, 2], seed=seed))
+        return model
+
+    fused, stock = trained(True), trained(False)
+    assert "update_step" in vars(fused.optimizer).keys() - vars(stock.optimizer).keys()
+    # Batch norm cancels these layers' biases, so their gradients are rounding alone.
+    for name in ("encoder", "attention", "decoder"):
+        pairs = zip(*(getattr(model, name).get_weights() for model in (fused, stock)), strict=True)
+        for weight, wanted in pairs:
+            np.testing.assert_allclose(weight, wanted, atol=2e-5)

@@ -68,7 +68,7 @@ def test_an_epoch_has_every_document_once_and_no_batch_of_one(documents, size):
 
 def test_the_order_follows_from_seed_and_epoch():
     def order(seed, epoch):
-        batch = next(shuffled_batches(corpus_of(range(20)), TrainingConfig(), seed, epoch))
+        batch = shuffled_batches(corpus_of(range(20)), TrainingConfig(), seed, epoch)[0]
         return tuple(batch["counts"].sum(axis=1))
 
     assert len({order(0, 0), order(0, 0), order(0, 1), order(1, 0)}) == 3

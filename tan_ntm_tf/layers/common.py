@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import keras
 
 from tan_ntm_tf.config import BatchNorm
+from tan_ntm_tf.layers.replicas import is_replicated
 
 # A tensor of whichever backend Keras runs on; the backends have no common class.
 Tensor: TypeAlias = Any
@@ -16,7 +17,9 @@ def batch_norm(side: BatchNorm, placement: BatchNorm, scale: bool) -> keras.Laye
     if placement not in (side, "both"):
         return keras.layers.Identity()
     # Appendix A.3's constants are the defaults of the TensorFlow 1 layer that ProdLDA uses.
-    return keras.layers.BatchNormalization(epsilon=0.001, momentum=0.999, scale=scale)
+    return keras.layers.BatchNormalization(
+        epsilon=0.001, momentum=0.999, scale=scale, synchronized=is_replicated()
+    )
 
 
 def cpu_kernels_apply() -> bool:

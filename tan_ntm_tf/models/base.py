@@ -7,6 +7,7 @@ import keras
 from keras import ops
 
 from tan_ntm_tf.layers.common import Tensor
+from tan_ntm_tf.layers.replicas import separate_noise, share_of_mean
 
 
 class NeuralTopicModel(keras.Model):
@@ -37,7 +38,17 @@ class NeuralTopicModel(keras.Model):
     def compute_loss(
         self, x: Any = None, y: Any = None, y_pred: Any = None, *args: Any, **kwargs: Any
     ) -> Tensor:
-        return ops.mean(self.document_losses(x, y_pred))
+        return share_of_mean(self.document_losses(x, y_pred))
+
+    def make_train_function(self, force: bool = False) -> None:
+        separate_noise(self)  # Keras calls this at the start of every `fit`
+        super().make_train_function(force)
+
+    def _maybe_symbolic_build(self, **first_batch: Any) -> None:
+        """Keras's own averages the replicas' parts of a batch, and fails if their sizes differ."""
+        if getattr(self, "optimizer", None) and not self.optimizer.built:
+            with self.distribute_strategy.scope():
+                self.optimizer.build(self.trainable_variables)
 
     def get_config(self) -> dict[str, Any]:
         settings = {"vocabulary_size": self.vocabulary_size, "config": asdict(self.config)}

@@ -14,16 +14,61 @@ Batch = dict[str, NDArray[Any]]
 Extra = Callable[[NDArray[np.int64]], Batch]  # more inputs for the documents at these rows
 
 
+class Batches:
+    """The documents at `order`. A batch is made when it is asked for."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        config: TrainingConfig,
+        order: NDArray[np.int64],
+        extra: Extra | None = None,
+    ) -> None:
+        self.corpus, self.extra = corpus, extra
+        # One width for all batches, because `fit` fixes the shape that its first two share.
+        self.length = min(config.max_length, int(corpus.lengths.max(initial=2)))
+        boundaries = np.arange(1, config.steps_per_epoch(len(order))) * config.batch_size
+        self.rows = np.split(order, boundaries)
+
+    def __getitem__(self, number: int) -> Batch:
+        rows = self.rows[number]
+        more = self.extra(rows) if self.extra else {}
+        return {**self.corpus.select(rows).as_batch(self.length), **more}
+
+    def __iter__(self) -> Iterator[Batch]:
+        return map(self.__getitem__, range(len(self.rows)))
+
+
 def shuffled_batches(
     corpus: Corpus, config: TrainingConfig, seed: int, epoch: int, extra: Extra | None = None
-) -> Iterator[Batch]:
+) -> Batches:
     """One epoch. Its order follows from the seed and the epoch, so a resumed run repeats it."""
     order = np.random.default_rng([seed, epoch]).permutation(len(corpus))
-    return _batches(corpus, config, order[: config.epoch_size(len(corpus))], extra)
+    return Batches(corpus, config, order[: config.epoch_size(len(corpus))], extra)
 
 
-def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Iterator[Batch]:
-    return _batches(corpus, config, np.arange(len(corpus)))
+def ordered_batches(corpus: Corpus, config: TrainingConfig) -> Batches:
+    return Batches(corpus, config, np.arange(len(corpus)))
+
+
+def for_fit(batch_at: Callable[[int], Batch], steps: int) -> Any:
+    """`fit`'s input. Given a generator, TensorFlow would set glibc's trim threshold for the whole
+    process, after which every large array is mapped and zeroed afresh in every step."""
+    import keras
+
+    if keras.backend.backend() != "tensorflow":
+        return zip(map(batch_at, range(steps)))
+    import tensorflow as tf
+
+    sample = batch_at(0)
+    types = [array.dtype for array in sample.values()]
+
+    def load(step: Any) -> tuple[Batch]:
+        arrays = tf.numpy_function(lambda n: [*batch_at(int(n)).values()], [step], types)
+        pairs = zip(sample, arrays, strict=True)
+        return ({name: tf.ensure_shape(a, (None, *sample[name].shape[1:])) for name, a in pairs},)
+
+    return tf.data.Dataset.range(steps).map(tf.autograph.experimental.do_not_convert(load))
 
 
 def predict(model: Any, batch: Batch) -> Any:
@@ -38,13 +83,3 @@ def predict(model: Any, batch: Batch) -> Any:
         return model.predict_on_batch(batch)
     finally:
         logger.removeFilter(is_useful)
-
-
-def _batches(
-    corpus: Corpus, config: TrainingConfig, order: NDArray[np.int64], extra: Extra | None = None
-) -> Iterator[Batch]:
-    # One width for all batches, because `fit` fixes the shape that its first two share.
-    length = min(config.max_length, int(corpus.lengths.max(initial=2)))
-    boundaries = np.arange(1, config.steps_per_epoch(len(order))) * config.batch_size
-    for rows in np.split(order, boundaries):
-        yield {**corpus.select(rows).as_batch(length), **(extra(rows) if extra else {})}

@@ -15,6 +15,8 @@ def start_keras() -> None:
     """For commands, not for library code: this changes settings of the whole process."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+    if (sys.platform, platform.machine()) == ("linux", "x86_64"):
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # quicker, and not on by default on AMD
     with _native_logs_hidden():
         import keras
 
@@ -40,6 +42,13 @@ def usable_gpu() -> str | None:
     return str(details[0].get("device_name", "GPU")) if gpus else None
 
 
+def count_gpus() -> int:
+    start_keras()
+    import keras
+
+    return len(keras.distribution.list_devices("gpu")) if usable_gpu() else 0
+
+
 def installed_gpu() -> str | None:
     """The first GPU that NVIDIA's driver shows, whether or not Keras can use it."""
     return _first_line("nvidia-smi", "--query-gpu=name", "--format=csv,noheader")
@@ -55,7 +64,9 @@ def processor() -> str:
 
 def cores() -> int:
     """Those that this process may use."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    threads = os.environ.get("TF_NUM_INTRAOP_THREADS", "")
+    return min(allowed, int(threads) or allowed) if threads.isdecimal() else allowed
 
 
 def _first_line(*command: str) -> str | None:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf.config import TrainingConfig
 from tan_ntm_tf.corpus import Corpus
+from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import replacing
+from tan_ntm_tf.layers.replicas import is_replicated
 from tan_ntm_tf.models import NeuralTopicModel
-from tan_ntm_tf.training.batches import Batch, ordered_batches, shuffled_batches
+from tan_ntm_tf.training.batches import Batch, Batches, for_fit, ordered_batches, shuffled_batches
 from tan_ntm_tf.training.learner import Arrays
 from tan_ntm_tf.training.optimizer import make_optimizer
 from tan_ntm_tf.training.statistics import recompute_batch_norm
@@ -41,13 +44,17 @@ class NeuralLearner:
     ) -> None:
         if len(corpus) < 2:
             raise ValueError(f"Training needs at least 2 documents, not {len(corpus)}.")
+        if is_replicated():  # under which Keras would give each prediction once for every device
+            raise TanNtmError(
+                "This cannot be fitted inside a strategy's scope. Call it outside, or train "
+                "models.TanNtm there yourself."
+            )
         self.model = model
         self.corpus = corpus
         self.config = config
         self.seed = seed
         self.steps_per_epoch = config.steps_per_epoch(config.epoch_size(len(corpus)))
-        model.compile(make_optimizer(config, self.steps_per_epoch))
-        model.optimizer.build(model.trainable_variables)
+        self._compile(model)
 
     @property
     def epochs(self) -> int:
@@ -83,19 +90,33 @@ class NeuralLearner:
         with replacing(stem.with_name(f"{stem.name}.keras")) as draft:
             self.model.save(draft)
 
+    def _compile(self, model: NeuralTopicModel) -> None:
+        model.compile(make_optimizer(self.config, self.steps_per_epoch))
+        model.optimizer.build(model.trainable_variables)
+
     def _fit(self, first_epoch: int, last_epoch: int, on_epoch: Callable[[float], None]) -> None:
-        batches = (
-            (batch,)
-            for epoch in range(first_epoch, last_epoch)
-            for batch in shuffled_batches(
-                self.corpus, self.config, self.seed, epoch, self._extra_inputs
-            )
-        )
+        self._fit_model(self.model, first_epoch, last_epoch, on_epoch)
+
+    def _fit_model(
+        self,
+        model: NeuralTopicModel,
+        first_epoch: int,
+        last_epoch: int,
+        on_epoch: Callable[[float], None],
+    ) -> None:
+        @lru_cache(1)
+        def batches(epoch: int) -> Batches:
+            return shuffled_batches(self.corpus, self.config, self.seed, epoch, self._extra_inputs)
+
+        def batch_at(step: int) -> Batch:
+            epochs, number = divmod(step, self.steps_per_epoch)
+            return batches(first_epoch + epochs)[number]
+
         report = keras.callbacks.LambdaCallback(
             on_epoch_end=lambda _, logs: on_epoch(float(logs["loss"]))
         )
-        self.model.fit(
-            batches,
+        model.fit(
+            for_fit(batch_at, (last_epoch - first_epoch) * self.steps_per_epoch),
             initial_epoch=first_epoch,
             epochs=last_epoch,
             steps_per_epoch=self.steps_per_epoch,
@@ -109,6 +130,10 @@ class NeuralLearner:
         return {}
 
     def _variables(self) -> dict[str, keras.Variable]:
-        """Unlike `weights` and a `.keras` file, `variables` has the random generators' states."""
-        variables = [*self.model.variables, *self.model.optimizer.variables]
+        variables = training_variables(self.model)
         return {f"variable_{number}": variable for number, variable in enumerate(variables)}
+
+
+def training_variables(model: keras.Model) -> list[keras.Variable]:
+    """Unlike `weights` and a `.keras` file, `variables` has the random generators' states."""
+    return [*model.variables, *model.optimizer.variables]
