@@ -80,7 +80,7 @@ def plan_cell(
     return Cell(inputs.profile, method, seed, dataset, settings, vectors, trial)
 
 
-def run_cell(cell: Cell, path: Path) -> Record:
+def run_cell(cell: Cell, path: Path, is_mirrored: bool = False) -> Record:
     """The record at `path` if it is this cell's. Otherwise trains, from a checkpoint if any."""
     identity = cell.identity()
     checkpoint = path.parent / "checkpoints" / f"{path.stem}-{fingerprint(identity)}.npz"
@@ -89,7 +89,9 @@ def run_cell(cell: Cell, path: Path) -> Record:
         discard_drafts(checkpoint)
         corpus, test = cell.dataset.train, cell.dataset.test
         started = time.monotonic()
-        learner = make_learner(cell.method, cell.settings, corpus, cell.vectors, cell.seed)
+        learner = make_learner(
+            cell.method, cell.settings, corpus, cell.vectors, cell.seed, is_mirrored
+        )
         preparing = time.monotonic() - started
         epochs = None if cell.method in PLUS_CHANGES else learner.epochs
         with Progress(cell.title, epochs) as progress:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from reproduce import briefing
 from reproduce.provenance import provenance
-from reproduce.workers import worker
+from reproduce.workers import NO_GPU, Worker
 from tan_ntm_tf.config import TanNtmConfig, TrainingConfig
 from tan_ntm_tf.corpus.demo import news_stories
 from tan_ntm_tf.errors import TanNtmError
@@ -29,9 +29,9 @@ def main() -> int:
     briefing.say_device()
     has_gpu = devices.usable_gpu() is not None
 
-    batch = next(ordered_batches(news_stories().train, TrainingConfig()))
-    with worker(hide_gpu=True) as cpu:
-        expected = cpu.submit(weight_change, batch, True).result()
+    batch = ordered_batches(news_stories().train, TrainingConfig())[0]
+    with Worker(NO_GPU) as cpu:
+        expected = cpu.call(weight_change, batch, True)
     measured = weight_change(batch, fast=has_gpu)
     error = float(np.linalg.norm(measured - expected) / np.linalg.norm(expected))
 

@@ -77,7 +77,12 @@ def authors_settings(method: str, dataset: Dataset) -> Settings:
 
 
 def make_learner(
-    method: str, settings: Settings, corpus: Corpus, vectors: WordVectors | None, seed: int
+    method: str,
+    settings: Settings,
+    corpus: Corpus,
+    vectors: WordVectors | None,
+    seed: int,
+    is_mirrored: bool = False,
 ) -> Learner:
     if method == "lda":
         return lda.GibbsLda(corpus, settings.model, settings.training, seed)
@@ -89,6 +94,11 @@ def make_learner(
         return PlusLearner(corpus, vectors, settings.model, settings.training, seed, frozen)
     keras.utils.set_random_seed(seed)
     model = make_model(method, settings, corpus, vectors)
+    # The baselines are too small to gain, and W-LDA's loss compares a batch's documents.
+    if is_mirrored and method in ATTENTION:
+        from tan_ntm_tf.training.mirrored import MirroredLearner  # needs TensorFlow as the backend
+
+        return MirroredLearner(model, corpus, settings.training, seed)
     return NeuralLearner(model, corpus, settings.training, seed)
 
 

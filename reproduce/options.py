@@ -84,6 +84,9 @@ class Options:
     data_dir: Path | None
     out: Path
     recorded: bool
+    jobs: int = 1
+    scheduler: str | None = None
+    mirrored: bool = False
 
     @property
     def parts(self) -> list[str]:
@@ -155,8 +158,16 @@ def _parser(script: str) -> Parser:
         "--out": ("DIR", ROOT / "runs", "where your runs go (default: runs/ in this clone)"),
     }
     for flag, (metavar, default, text) in paths.items():
-        parser.add_argument(flag, type=_path, default=default, metavar=metavar, help=text)
+        parser.add_argument(flag, type=path, default=default, metavar=metavar, help=text)
     parser.add_argument("--recorded", action="store_true", help="show our results; run nothing")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=count, default=1, metavar="N", help="run N cells side by side (default: 1)"
+    )
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run the cells on a dask cluster")
+    where.add_argument(
+        "--mirrored", action="store_true", help="split each of TAN-NTM's batches over all GPUs"
+    )
     return parser
 
 
@@ -168,7 +179,13 @@ def _datasets(script: str) -> str:
     return f"{real}; in the demo, {made_up}"
 
 
-def _path(text: str) -> Path:
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1, not {text!r}")
+    return int(text)
+
+
+def path(text: str) -> Path:
     return Path(text).expanduser()
 
 

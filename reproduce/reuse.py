@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,25 @@ from reproduce.records import Record, read_record, write_record
 from tan_ntm_tf.errors import TanNtmError
 
 Model = TypeVar("Model")
+
+_may_run = ContextVar("may_run", default=True)
+
+
+class NotRunError(Exception):
+    """What `recorded` would have run, had it been allowed to."""
+
+    def __init__(self, path: Path, identity: Record, title: str) -> None:
+        super().__init__(title)
+        self.path, self.identity, self.title = path, identity, title
+
+
+@contextmanager
+def only_reusing() -> Iterator[None]:
+    token = _may_run.set(False)
+    try:
+        yield
+    finally:
+        _may_run.reset(token)
 
 
 def recorded(
@@ -26,6 +46,8 @@ def recorded(
         earlier = read_record(path) if path.exists() else None
         if earlier and all(earlier.get(name) == identity[name] for name in identity):
             return earlier
+        if not _may_run.get():
+            raise NotRunError(path, identity, title)
         results, model = run()
         if earlier:
             _set_aside(path, fingerprint({name: earlier.get(name) for name in identity}))
@@ -44,6 +66,14 @@ def _set_aside(path: Path, name: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for file in path.parent.glob(f"{path.stem}.*"):
         file.replace(folder / file.name)
+
+
+@contextmanager
+def taking_turns(lock: Path) -> Iterator[None]:
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with lock.open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 @contextmanager

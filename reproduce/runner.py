@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,9 +14,11 @@ from reproduce.catalogue import (
     KEYWORD_BENCHMARKS,
     METHOD_LABELS,
 )
-from reproduce.cells import Cell, describe_data, plan_cell, run_cell
+from reproduce.cells import Cell, describe_data, plan_cell
 from reproduce.comparison import compare
+from reproduce.dispatch import outcomes
 from reproduce.inputs import Inputs
+from reproduce.jobs import Job
 from reproduce.kinds import KINDS, cells_of
 from reproduce.options import Options
 from reproduce.records import Record, write_record
@@ -113,19 +115,32 @@ class Runner:
             say(f"Records, models, tables and figures are in {self.options.out}")
 
     def _train(self) -> list[Record]:
-        records, ours = [], our_records(self.profile)
-        for dataset, method, seed in self.cells():
-            for trial in TRIALS[method] if self.options.script == "search" else [None]:
-                with self._surviving(f"{method}-{dataset}-seed{seed}"):
-                    cell = plan_cell(self.inputs, dataset, method, seed, trial)
-                    record = run_cell(cell, cell.path(self.options.out))
-                    records.append(record)
-                    if "plus" in self.options.parts:
-                        self._add_glove_similarity(cell, record)
-                    is_compared = trial is None and self.profile != "demo"
-                    verdict = f", {compare(record, ours)}" if is_compared else ""
-                    say(f"{cell.title}: NPMI {record['npmi']:.3f}{verdict}")
-        return records
+        ours = our_records(self.profile)
+
+        def report(job: Job, record: Record) -> None:
+            cell = plan_cell(self.inputs, job.dataset, job.method, job.seed, job.trial)
+            if "plus" in self.options.parts:
+                self._add_glove_similarity(cell, record)
+            is_compared = job.trial is None and self.profile != "demo"
+            verdict = f", {compare(record, ours)}" if is_compared else ""
+            say(f"{cell.title}: NPMI {record['npmi']:.3f}{verdict}")
+
+        jobs = [
+            Job(dataset, method, seed, trial=trial, is_mirrored=self.options.mirrored)
+            for dataset, method, seed in self.cells()
+            for trial in (TRIALS[method] if self.options.script == "search" else [None])
+        ]
+        return self._records(jobs, report)
+
+    def _records(self, jobs: list[Job], report: Callable[[Job, Record], None]) -> list[Record]:
+        """In the order of `jobs`, whichever ended first."""
+        records = {}
+        with closing(outcomes(jobs, self.inputs, self.options)) as ended:
+            for job, outcome in ended:
+                with self._surviving(job.name):
+                    records[jobs.index(job)] = record = outcome()
+                    report(job, record)
+        return [records[number] for number in sorted(records)]
 
     def _add_glove_similarity(self, cell: Cell, record: Record) -> None:
         """Apart from the other scores, so that Table 2's baselines need no download of GloVe."""
@@ -150,12 +165,9 @@ class Runner:
         return records
 
     def _other_cells(self, script: str) -> list[Record]:
-        kind, records, ours = KINDS[script], [], our_records(self.profile, script)
-        for dataset, method, seed in cells_of(script, self.options):
-            with self._surviving(f"{method}-{dataset}-seed{seed}"):
-                records.append(kind.run(self.inputs, dataset, method, seed, self.options.out))
-                say(kind.outcome(records[-1], ours))
-        return records
+        ours = our_records(self.profile, script)
+        jobs = [Job(*cell, kind=script) for cell in cells_of(script, self.options)]
+        return self._records(jobs, lambda _, record: say(KINDS[script].outcome(record, ours)))
 
     @contextmanager
     def _surviving(self, task: str) -> Iterator[None]:

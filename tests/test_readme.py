@@ -22,6 +22,12 @@ def test_the_python_pages_examples_run(tmp_path, monkeypatch):
     assert names["proportions"].shape == (300, 8)
 
 
+def test_the_mirrored_example_trains():
+    names = {}
+    exec(python_examples(ROOT / "docs" / "cluster.md")[0], names)
+    assert names["model"].optimizer.iterations.numpy() == 3
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import keras
 import pytest
 
 from reproduce import cells, options, profiles, runner
@@ -74,6 +75,15 @@ def test_a_run_is_recorded_labelled_and_serves_every_table(script, out, trained)
     assert f"{record['accuracy']['context']:.2f} (1)*" in printed
     assert trained == ["t-tan", "lda"]
     assert {path.suffix for path in out.glob("cpu/tables/table3.*")} == {".md", ".csv", ".tex"}
+
+
+def test_mirrored_applies_to_tan_ntm_and_saves_an_ordinary_model(script, out, monkeypatch):
+    learners, train = [], cells.train
+    monkeypatch.setattr(cells, "train", lambda *a: learners.append(type(a[0])) or train(*a))
+    assert script("table3", "--datasets 20ng --methods t-tan lda --mirrored")[0] == 0
+    assert [learner.__name__ for learner in learners] == ["MirroredLearner", "GibbsLda"]
+    model = keras.models.load_model(out / "cpu/20ng-subset/t-tan-seed0.keras")
+    assert int(model.optimizer.iterations) == 2
 
 
 def test_other_data_or_settings_reuse_no_record_and_no_checkpoint(script, data, out, monkeypatch):

@@ -14,7 +14,7 @@ from reproduce.keywords.data import Abstracts
 from reproduce.keywords.rows import Method
 from reproduce.keywords.tib_sid import SPLITS
 from reproduce.records import Record
-from reproduce.reuse import fingerprint
+from reproduce.reuse import fingerprint, taking_turns
 from tan_ntm_tf.config import TanNtmConfig
 from tan_ntm_tf.files import replacing
 from tan_ntm_tf.keywords import neural_context
@@ -114,8 +114,9 @@ class Study:
             run = {**self.context_config(name), "seed": seed, "data": self.description}
             return self.cache / f"surprisal-{name}-{fingerprint(run)}.npz"
 
-        if not path(name).exists():
-            for own, context, seconds in self._fit(name, seed):
+        # Rows that run side by side wait for one fit.
+        with taking_turns(path(name.removesuffix("-mixture")).with_suffix(".lock")):
+            for own, context, seconds in [] if path(name).exists() else self._fit(name, seed):
                 arrays: dict[str, Any] = {
                     split: np.concatenate([*measure(context, self.collection, documents)])
                     for split, documents in zip(SPLITS, map(self.documents, SPLITS), strict=True)

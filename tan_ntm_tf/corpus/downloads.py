@@ -21,6 +21,9 @@ class UnavailableError(TanNtmError):
         super().__init__(f"{cause} {remedy}")
         self.cause, self.remedy = cause, remedy
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:  # to come back from another process
+        return type(self), (self.cause, self.remedy)
+
 
 @dataclass(frozen=True)
 class Download:
