@@ -10,15 +10,18 @@ from types import ModuleType
 
 from reproduce.catalogue import ROOT
 from reproduce.environment import ensure_environment
-from reproduce.options import SCRIPTS, Parser, parse
+from reproduce.options import SCRIPTS, Parser, count, parse, path
 from reproduce.render.recorded import print_recorded
 from tan_ntm_tf.errors import TanNtmError, complain, leave_at_once
 from tan_ntm_tf.training.devices import start_keras
 
 # The scripts that do not take the flags of table2.sh. Each is a module with a `main`.
 TOOLS = {
-    "speed": "Times a training step of the literal model against the fast path, on 20NG.",
+    "speed": "Times the fast path against the literal model, PyTorch and the processor's peak.",
     "check": "Prints versions and devices, and compares one step on the GPU with the CPU's.",
+    "scale": "Measures time and memory on generated corpora of Yelp's size, and a tenth of it.",
+    "durations": "Times each script's demo, from an empty output folder, and prints JSON.",
+    "worker": "Lends this machine to a cluster: a worker for each GPU, or one for the processor.",
     "docs": "Renders the committed records into README.md and docs/.",
 }
 
@@ -54,10 +57,20 @@ def _load(module: str) -> ModuleType:
 
 def _tool_parser(script: str) -> Parser:
     parser = Parser(prog=f"bash reproduce/{script}.sh", description=TOOLS[script])
+    add = parser.add_argument
+    if script in ("speed", "scale"):
+        add("--json", dest="as_json", action="store_true", help="print JSON")
+    if script in ("speed", "scale", "worker"):
+        add("--data-dir", type=path, metavar="DIR", help="where data is kept")
     if script == "speed":
-        parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
-        parser.add_argument("--rounds", type=int, default=10, help="timed steps of each model")
-        parser.add_argument("--data-dir", metavar="DIR", help="where data is kept")
+        add("--rounds", type=count, default=10, help="timed steps of each model (default: 10)")
+        add("--torch", type=path, metavar="PYTHON", help="a Python that has PyTorch and NumPy")
+    if script == "scale":
+        add("--documents", type=count, metavar="N", help="the full size (default: Yelp's)")
+    if script == "worker":
+        add("address", help="the scheduler's, such as tcp://HOST:8786")
+        add("--jobs", type=count, metavar="N", help="how many workers (default: one a GPU, or 1)")
+        add("--out", type=path, default=ROOT / "runs", metavar="DIR", help="where models go")
     return parser
 
 

@@ -13,10 +13,11 @@ from reproduce.options import parse
 from reproduce.records import read_records
 from reproduce.render import plots, tables
 from reproduce.render.claims import claims_table
+from reproduce.render.durations import durations_table
 from reproduce.render.figure2 import draw_figure2
 from reproduce.render.recorded import results_for
 from reproduce.render.results import Results, our_records
-from reproduce.render.speed import speed_table
+from reproduce.render.speed import scale_table, speed_tables
 from reproduce.render.topic_pairs import compared_runs
 from reproduce.render.trials import search_table
 from tan_ntm_tf.files import write_text
@@ -57,12 +58,17 @@ def _blocks() -> dict[str, str]:
     apart["keywords"] = results_for(
         "keywords", parse("keywords", ["--datasets", *KEYWORD_BENCHMARKS])
     )
+    speed, scale, demo = (
+        json.loads((RESULTS / f"{name}.json").read_bytes()) for name in ("speed", "scale", "demo")
+    )
     drawn = [
         *(t for name, draw in tables.TABLES.items() for t in draw(apart.get(name, results))),
         replace(tables.table2(replace(results, datasets=["20ng"]))[0], name="headline"),
         replace(search_table(trials, ["t-tan"]), name="search-t-tan"),
         replace(search_table(trials, list(METHOD_LABELS)[1:]), name="search-baselines"),
-        speed_table(json.loads((RESULTS / "speed.json").read_bytes())),
+        *speed_tables(speed),
+        scale_table(scale),
+        durations_table(demo, speed),
         claims_table(results.ours),
     ]
     figure2 = "![Matching topics](figures/figure2-agnews.png)\n"

@@ -1,81 +1,125 @@
-"""A CPU training step of the literal model against the fast path, at the paper's sizes on 20NG.
+"""A CPU step of the fast path at the paper's sizes, against the literal model and two yardsticks.
 
-The two take turns on the same batches, so a busy moment slows both. Each has its own process, so
-that each has its own peak memory.
+They take turns on the same batches, so a busy moment slows all. Each has its own process, so that
+each has its own peak memory.
 """
 
 import json
 import sys
 import time
-from functools import cache
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-from reproduce.catalogue import METHOD_LABELS
+from reproduce.catalogue import METHOD_LABELS, dataset_label
 from reproduce.cells import describe_data
 from reproduce.memory import peak_gigabytes
-from reproduce.methods import ATTENTION
+from reproduce.methods import ATTENTION, authors_settings
 from reproduce.provenance import provenance
-from reproduce.render.speed import speed_table
-from reproduce.workers import worker
+from reproduce.records import Record
+from reproduce.render.speed import speed_tables
+from reproduce.timing import profile
+from reproduce.timing.generated import generated_corpus
+from reproduce.timing.yardsticks import matmul_gflops, necessary_gflop, torch_twin
+from reproduce.workers import NO_GPU, Worker
 from tan_ntm_tf.config import TanNtmConfig, TrainingConfig
+from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.benchmarks import load_benchmark
 from tan_ntm_tf.corpus.downloads import default_data_folder
-from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.training.batches import Batch, shuffled_batches
 from tan_ntm_tf.training.optimizer import make_optimizer
 
 WARM_UP = 2  # steps that trace and compile
+PAUSE = 0.2  # seconds, in which the threads of the process before stop spinning
+STEPS = ("training", "inference")
 
 
-def main(as_json: bool, rounds: int, data_dir: str | None) -> int:
-    if rounds < 1:
-        raise TanNtmError(f"--rounds must be at least 1, not {rounds}.")
-    dataset = load_benchmark("20ng", Path(data_dir) if data_dir else default_data_folder())
-    epoch = shuffled_batches(dataset.train, TrainingConfig(), seed=0, epoch=0)
-    batches = list(islice(cycle(epoch), WARM_UP + rounds))
-    results = {
-        method: {**compare(method, batches), "data": describe_data(dataset), **provenance()}
-        for method in ("t-tan", "w-tan")
-    }
-    print(json.dumps(results, indent=2) if as_json else speed_table(results).text())
+def main(as_json: bool, rounds: int, data_dir: Path | None, torch: Path | None) -> int:
+    newsgroups = load_benchmark("20ng", data_dir or default_data_folder())
+    results = {method: compare(method, newsgroups, rounds, torch) for method in ("t-tan", "w-tan")}
+    for name in ("agnews", "yelp"):
+        corpus = generated_corpus(name, 5_000)
+        record = compare("t-tan", Dataset(name, corpus, corpus), rounds, torch)
+        results[f"t-tan-{name}"] = {**record, "is_generated": True}
+    tables = "\n".join(table.text() for table in speed_tables(results))
+    print(json.dumps(results, indent=2) if as_json else tables)
     return 0
 
 
-def compare(method: str, batches: list[Batch]) -> dict[str, Any]:
-    print(f"Timing {METHOD_LABELS[method]}, {len(batches)} steps each way", file=sys.stderr)
-    with worker(hide_gpu=True) as literal, worker(hide_gpu=True) as fast:
-        turns = [
-            [
-                process.submit(_timed_step, method, process is fast, batch).result()
-                for process in (literal, fast)
-            ]
-            for batch in batches
-        ]
-        peaks = [process.submit(peak_gigabytes).result() for process in (literal, fast)]
-    literal_seconds, fast_seconds = zip(*turns[WARM_UP:], strict=True)
-    return {
-        "speedup": round(median(slow / quick for slow, quick in turns[WARM_UP:]), 2),
-        "literal_seconds": round(median(literal_seconds), 3),
-        "fast_seconds": round(median(fast_seconds), 3),
-        "literal_peak_gb": round(peaks[0], 2),
-        "fast_peak_gb": round(peaks[1], 2),
-        "rounds": len(fast_seconds),
+def compare(method: str, dataset: Dataset, rounds: int, torch: Path | None) -> Record:
+    print(f"Timing {METHOD_LABELS[method]} on {dataset_label(dataset.name)}", file=sys.stderr)
+    epoch = shuffled_batches(dataset.train, authors_settings(method, dataset).training, 0, 0)
+    batches = list(islice(cycle(epoch), WARM_UP + rounds))
+    record: Record = {"method": method, "rounds": rounds, "data": describe_data(dataset)}
+
+    with ExitStack() as stack:
+        workers = {form: stack.enter_context(Worker(NO_GPU)) for form in ("literal", "fast")}
+
+        def ours(form: str, step: str, number: int) -> float:
+            return workers[form].call(_timed, method, form == "fast", step, batches[number])
+
+        timers: dict[str, Callable[[str, int], float]] = {f: partial(ours, f) for f in workers}
+        if torch and method == "t-tan":
+            model = TanNtm(len(dataset.train.vocabulary))
+            twin = stack.enter_context(torch_twin(torch, model, batches))
+            timers["torch"], record["torch_version"] = twin.seconds, twin.version
+
+        peak = stack.enter_context(Worker(NO_GPU))
+        turns: dict[str, list[dict[str, float]]] = {step: [] for step in STEPS}
+        peaks = []
+        for number in range(len(batches)):
+            for step in STEPS:
+                turns[step].append({f: _after_pause(timers[f], step, number) for f in timers})
+            peaks.append(peak.call(matmul_gflops))
+
+        summaries = {step: _summary(turns[step][WARM_UP:]) for step in STEPS}
+        for form, worker in workers.items():
+            record[f"{form}_peak_gb"] = round(worker.call(peak_gigabytes), 2)
+        if method == "t-tan":
+            for step in STEPS:
+                summaries[step]["profile"] = workers["fast"].call(_profile, method, step, batches)
+            work = [necessary_gflop(batch, TanNtmConfig()) for batch in batches]
+            rates = [own / turn["fast"] for own, turn in zip(work, turns["training"], strict=True)]
+            record["necessary_gflop"] = round(median(work), 1)
+            record["matmul_gflops"] = round(max(peaks), 1)
+            record["share_of_peak"] = round(median(rates[WARM_UP:]) / max(peaks), 3)
+    return {**summaries["training"], "inference": summaries["inference"], **record, **provenance()}
+
+
+def _summary(turns: list[dict[str, float]]) -> Record:
+    """A ratio is the median of those within a turn."""
+    seconds = {f"{form}_seconds": round(median(t[form] for t in turns), 4) for form in turns[0]}
+    names = {"literal": "speedup", "torch": "torch_speedup"}
+    ratios = {
+        names[form]: round(median(turn[form] / turn["fast"] for turn in turns), 2)
+        for form in turns[0]
+        if form in names
     }
+    return {**ratios, **seconds}
 
 
-def _timed_step(method: str, fast: bool, batch: Batch) -> float:
+def _after_pause(timer: Callable[[str, int], float], step: str, number: int) -> float:
+    time.sleep(PAUSE)
+    return timer(step, number)
+
+
+def _timed(method: str, fast: bool, step: str, batch: Batch) -> float:
     model = _model(method, fast, batch["counts"].shape[1])
     started = time.perf_counter()
-    model.train_on_batch(batch)
+    (model.train_on_batch if step == "training" else model.predict_on_batch)(batch)
     return time.perf_counter() - started
+
+
+def _profile(method: str, step: str, batches: list[Batch]) -> dict[str, float]:
+    return profile.shares(lambda: [_timed(method, True, step, batch) for batch in batches[:5]])
 
 
 @cache
 def _model(method: str, fast: bool, vocabulary_size: int) -> TanNtm:
     model = TanNtm(vocabulary_size, TanNtmConfig(attention=ATTENTION[method]), fast=fast)
-    model.compile(make_optimizer(TrainingConfig(), steps_per_epoch=1))
+    model.compile(make_optimizer(TrainingConfig(), steps_per_epoch=1, fast=fast))
     return model

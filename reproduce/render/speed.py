@@ -1,30 +1,120 @@
-"""The table of `speed.sh`."""
+"""The tables of `speed.sh` and `scale.sh`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 from reproduce.catalogue import METHOD_LABELS, dataset_label
 from reproduce.records import Record, describe_hardware
 from reproduce.render.table import Row, Table
 
-FORMS = ("literal", "fast")
+PARTS = ("recurrent products", "gates", "other products", "optimiser", "the rest")
 
 
-def speed_table(results: dict[str, Record]) -> Table:
+def speed_tables(results: dict[str, Record]) -> list[Table]:
+    records = list(results.values())
+    top_topic = [record for record in records if "share_of_peak" in record]
+    first = records[0]
+    method = (
+        f"Seconds for a batch of 100 in float32, on {_processor(first)}. Medians of "
+        f"{first['rounds']} rounds in which the three take turns. × is how many times as long "
+        "as the fast path."
+    )
+    shapes = "A shape is a generated corpus with that benchmark's vocabulary size and mean length."
+    versions = {f"PyTorch {r['torch_version']}." for r in records if "torch_version" in r}
+    return [
+        Table(
+            "speed",
+            "One step on a CPU, at the paper's sizes",
+            ["Method", "Step", "Fast path", "Literal", "PyTorch"],
+            _by_data(records, _times),
+            [" ".join([method, *versions]), shapes],
+        ),
+        Table(
+            "speed-peak",
+            "A training step against the processor's peak, and its memory",
+            ["Method", "GFLOP", "Peak GFLOP/s", "Share of peak", "GB", "Literal GB"],
+            _by_data(records, _costs),
+            [
+                "GFLOP: the matrix products that the step needs. Peak: the quickest large product "
+                "in the same rounds. GB: the process's peak memory."
+            ],
+        ),
+        Table(
+            "speed-profile",
+            "Where T-TAN's fast path spends its time",
+            ["Step", *map(str.capitalize, PARTS)],
+            _by_data(top_topic, _profile),
+            ["Shares of the operations' summed time, by TensorFlow's profiler."],
+        ),
+    ]
+
+
+def scale_table(record: Record) -> Table:
+    small, full = record["sizes"]
     rows: list[Row] = [
         [
-            METHOD_LABELS[method],
-            *(f"{r[f'{form}_seconds']:.2f} s, {r[f'{form}_peak_gb']:.1f} GB" for form in FORMS),
-            f"{r['speedup']:.1f}×",
+            stage,
+            *(f"{size['stages'][stage]['seconds']:.1f}" for size in (small, full)),
+            *(f"{size['stages'][stage]['peak_gb']:.2f}" for size in (small, full)),
         ]
-        for method, r in results.items()
+        for stage in full["stages"]
     ]
-    first = next(iter(results.values()))
-    note = (
-        f"Medians of {first['rounds']} interleaved steps in float32, and each process's peak "
-        f"memory, on {describe_hardware({**first['hardware'], 'gpu': None})}."
-    )
     return Table(
-        "speed",
-        "One training step on a CPU, at the paper's sizes",
-        ["Method", "Literal", "Fast path", "Speed-up"],
-        {dataset_label(first["data"]["name"]): rows},
-        [note],
+        "scale",
+        "Time and peak memory, at a tenth of the corpus and at all of it",
+        ["Stage", "Tenth, s", "All, s", "Tenth, GB", "All, GB"],
+        {"Yelp's shape": rows},
+        [
+            f"{small['documents']:,} and {full['documents']:,} generated documents, "
+            f"{full['megabytes']:,} MB of text at full size, on {_processor(record)}. Each stage "
+            f"has a process of its own, which takes {record['idle_gb']:.2f} GB before it begins."
+        ],
     )
+
+
+def _processor(record: Record) -> str:
+    return describe_hardware({**record["hardware"], "gpu": None})
+
+
+def _by_data(
+    records: Iterable[Record], rows: Callable[[Record], list[Row]]
+) -> dict[str, list[Row]]:
+    sections: dict[str, list[Row]] = defaultdict(list)
+    for record in records:
+        label = dataset_label(record["data"]["name"]) + " shape" * record.get("is_generated", False)
+        sections[label] += rows(record)
+    return sections
+
+
+def _steps(record: Record) -> list[tuple[str, Record]]:
+    return [("training", record), ("inference", record["inference"])]
+
+
+def _times(record: Record) -> list[Row]:
+    def against(step: Record, seconds: str, ratio: str) -> str:
+        return f"{step[seconds]:.3f} ({step[ratio]:.1f}×)" if ratio in step else ""
+
+    return [
+        [
+            METHOD_LABELS[record["method"]],
+            name,
+            f"{step['fast_seconds']:.3f}",
+            against(step, "literal_seconds", "speedup"),
+            against(step, "torch_seconds", "torch_speedup"),
+        ]
+        for name, step in _steps(record)
+    ]
+
+
+def _costs(record: Record) -> list[Row]:
+    formats = {"necessary_gflop": ".1f", "matmul_gflops": ".0f", "share_of_peak": ".0%"}
+    formats |= {"fast_peak_gb": ".1f", "literal_peak_gb": ".1f"}
+    cells = (format(record[name], form) if name in record else "" for name, form in formats.items())
+    return [[METHOD_LABELS[record["method"]], *cells]]
+
+
+def _profile(record: Record) -> list[Row]:
+    return [
+        [name, *(f"{step['profile'].get(part, 0):.0%}" for part in PARTS)]
+        for name, step in _steps(record)
+    ]

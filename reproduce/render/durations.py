@@ -1,0 +1,51 @@
+"""How long each script takes in each profile."""
+
+from itertools import product
+
+from reproduce.catalogue import BENCHMARKS, DATASET_LABELS, TABLE_4, published
+from reproduce.options import parse
+from reproduce.records import Record, describe_hardware
+from reproduce.render.recorded import results_for
+from reproduce.render.results import runs_of
+from reproduce.render.table import Row, Table
+from tan_ntm_tf.config import TrainingConfig
+
+TRAINS_NOTHING = ("table1", "runtime")
+
+
+def durations_table(demo: Record, speed: dict[str, Record]) -> Table:
+    rows: list[Row] = [
+        [f"{script}.sh", f"{seconds / 60:.1f} min", *_other_profiles(script, speed)]
+        for script, seconds in demo["seconds"].items()
+    ]
+    cells = (f"{_paper_hours(name, speed):.0f} h on {DATASET_LABELS[name]}" for name in BENCHMARKS)
+    return Table(
+        "durations",
+        "Each script by itself, with one seed",
+        ["Script", "demo", "cpu", "cpu cells timed", "paper, on a CPU"],
+        {"Its own": rows},
+        [
+            f"demo: the whole command, on {describe_hardware(demo['hardware'])}.",
+            "cpu: the sum of our records' seconds, nearly all on one core of a busy machine, and "
+            "on our subsets of the larger data sets. Expect about half an hour for any other cell.",
+            "paper: an estimate, for TAN-NTM's cells alone: their steps times T-TAN's step above. "
+            f"One cell takes {', '.join(cells)}. Empty: we have nothing to estimate from.",
+        ],
+    )
+
+
+def _other_profiles(script: str, speed: dict[str, Record]) -> list[str]:
+    if script in TRAINS_NOTHING:
+        return ["no training", "", "no training"]
+    results = results_for(script, parse(script, ["--profile", "cpu"]))
+    cells = list(product(results.datasets, results.methods))
+    timed = [runs[0] for cell in cells if (runs := runs_of(results.ours, *cell))]
+    cpu = sum(record.get("seconds", 0) for record in timed) / 3600
+    paper = sum(_paper_hours(dataset, speed) for dataset, method in cells if method in TABLE_4)
+    return [f"{cpu:.1f} h", f"{len(timed)} of {len(cells)}", f"{paper:.0f} h" if paper else ""]
+
+
+def _paper_hours(dataset: str, speed: dict[str, Record]) -> float:
+    schedule, documents = TrainingConfig(), int(published("corpora", "train", dataset) or 0)
+    step = speed.get(f"t-tan-{dataset}", speed["t-tan"])["fast_seconds"]
+    return float(schedule.epochs * schedule.steps_per_epoch(documents) * step / 3600)

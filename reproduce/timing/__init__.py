@@ -1,0 +1,1 @@
+"""What `speed.sh` and `scale.sh` measure, and the yardsticks that they measure it by."""
