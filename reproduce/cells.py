@@ -16,8 +16,10 @@ from reproduce.reuse import fingerprint, recorded
 from reproduce.trials import CHOSEN, Changes, describe
 from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.vectors import WordVectors
+from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import discard_drafts
 from tan_ntm_tf.metrics.evaluation import evaluate
+from tan_ntm_tf.training.devices import usable_gpu
 from tan_ntm_tf.training.learner import Learner
 from tan_ntm_tf.training.progress import Progress
 from tan_ntm_tf.training.run import train
@@ -32,6 +34,7 @@ class Cell:
     settings: Settings
     vectors: WordVectors | None
     trial: Changes | None = None  # what a trial of the search changes
+    bfloat16: bool = False
 
     @property
     def title(self) -> str:
@@ -47,12 +50,13 @@ class Cell:
             "words_covered": self.vectors.words_covered,
             "checksum": self.vectors.checksum(),
         }
+        rounding = {"bfloat16": True} if self.bfloat16 else {}
         return {
             "method": self.method,
             "profile": self.profile,
             "seed": self.seed,
             **({} if self.trial is None else {"trial": self.trial}),
-            "config": {**asdict(self.settings), "vectors": vectors},
+            "config": {**asdict(self.settings), "vectors": vectors, **rounding},
             "data": describe_data(self.dataset),
         }
 
@@ -86,11 +90,13 @@ def run_cell(cell: Cell, path: Path, is_mirrored: bool = False) -> Record:
     checkpoint = path.parent / "checkpoints" / f"{path.stem}-{fingerprint(identity)}.npz"
 
     def run() -> tuple[Record, Learner]:
+        if cell.bfloat16 and (is_mirrored or usable_gpu()):
+            raise TanNtmError("--bfloat16 is not for a GPU or for --mirrored. Leave it out.")
         discard_drafts(checkpoint)
         corpus, test = cell.dataset.train, cell.dataset.test
         started = time.monotonic()
         learner = make_learner(
-            cell.method, cell.settings, corpus, cell.vectors, cell.seed, is_mirrored
+            cell.method, cell.settings, corpus, cell.vectors, cell.seed, is_mirrored, cell.bfloat16
         )
         preparing = time.monotonic() - started
         epochs = None if cell.method in PLUS_CHANGES else learner.epochs

@@ -1,13 +1,14 @@
 """One cell as a value that can be sent to another process or machine, and run there."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reproduce.catalogue import ROOT
-from reproduce.cells import plan_cell, run_cell
+from reproduce.cells import Cell, plan_cell, run_cell
 from reproduce.inputs import Inputs
 from reproduce.kinds import KINDS
+from reproduce.methods import ATTENTION
 from reproduce.records import Record
 from reproduce.trials import Changes
 from tan_ntm_tf.corpus.downloads import default_data_folder
@@ -21,15 +22,20 @@ class Job:
     kind: str | None = None  # a key of `KINDS`, or None for a topic model
     trial: Changes | None = None
     is_mirrored: bool = False
+    bfloat16: bool = False
 
     @property
     def name(self) -> str:
         return f"{self.method}-{self.dataset}-seed{self.seed}"
 
+    def cell(self, inputs: Inputs) -> Cell:
+        cell = plan_cell(inputs, self.dataset, self.method, self.seed, self.trial)
+        return replace(cell, bfloat16=self.bfloat16 and self.method in ATTENTION)
+
     def run(self, inputs: Inputs, out: Path) -> Record:
         if self.kind:
             return KINDS[self.kind].run(inputs, self.dataset, self.method, self.seed, out)
-        cell = plan_cell(inputs, self.dataset, self.method, self.seed, self.trial)
+        cell = self.cell(inputs)
         return run_cell(cell, cell.path(out), self.is_mirrored)
 
     def run_apart(

@@ -83,6 +83,7 @@ def make_learner(
     vectors: WordVectors | None,
     seed: int,
     is_mirrored: bool = False,
+    bfloat16: bool = False,
 ) -> Learner:
     if method == "lda":
         return lda.GibbsLda(corpus, settings.model, settings.training, seed)
@@ -93,7 +94,7 @@ def make_learner(
         frozen = WordStates.find(PRETRAINED_MODEL, corpus.vocabulary) if is_frozen else None
         return PlusLearner(corpus, vectors, settings.model, settings.training, seed, frozen)
     keras.utils.set_random_seed(seed)
-    model = make_model(method, settings, corpus, vectors)
+    model = make_model(method, settings, corpus, vectors, bfloat16)
     # The baselines are too small to gain, and W-LDA's loss compares a batch's documents.
     if is_mirrored and method in ATTENTION:
         from tan_ntm_tf.training.mirrored import MirroredLearner  # needs TensorFlow as the backend
@@ -103,8 +104,13 @@ def make_learner(
 
 
 def make_model(
-    method: str, settings: Settings, corpus: Corpus, vectors: WordVectors | None
+    method: str,
+    settings: Settings,
+    corpus: Corpus,
+    vectors: WordVectors | None,
+    bfloat16: bool = False,
 ) -> NeuralTopicModel:
-    model_class = TanNtm if method in ATTENTION else NEURAL_BASELINES[method][0]
-    start = {"word_vectors": vectors.matrix} if vectors else {}
-    return model_class(len(corpus.vocabulary), settings.model, **start)
+    start: dict[str, Any] = {"word_vectors": vectors.matrix} if vectors else {}
+    if method in ATTENTION:
+        return TanNtm(len(corpus.vocabulary), settings.model, bfloat16=bfloat16, **start)
+    return NEURAL_BASELINES[method][0](len(corpus.vocabulary), settings.model, **start)

@@ -87,6 +87,7 @@ class Options:
     jobs: int = 1
     scheduler: str | None = None
     mirrored: bool = False
+    bfloat16: bool = False
 
     @property
     def parts(self) -> list[str]:
@@ -160,6 +161,9 @@ def _parser(script: str) -> Parser:
     for flag, (metavar, default, text) in paths.items():
         parser.add_argument(flag, type=path, default=default, metavar=metavar, help=text)
     parser.add_argument("--recorded", action="store_true", help="show our results; run nothing")
+    parser.add_argument(
+        "--bfloat16", action="store_true", help="round TAN-NTM's largest products, on a recent CPU"
+    )
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=count, default=1, metavar="N", help="run N cells side by side (default: 1)"

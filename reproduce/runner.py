@@ -14,7 +14,7 @@ from reproduce.catalogue import (
     KEYWORD_BENCHMARKS,
     METHOD_LABELS,
 )
-from reproduce.cells import Cell, describe_data, plan_cell
+from reproduce.cells import Cell, describe_data
 from reproduce.comparison import compare
 from reproduce.dispatch import outcomes
 from reproduce.inputs import Inputs
@@ -118,15 +118,16 @@ class Runner:
         ours = our_records(self.profile)
 
         def report(job: Job, record: Record) -> None:
-            cell = plan_cell(self.inputs, job.dataset, job.method, job.seed, job.trial)
+            cell = job.cell(self.inputs)
             if "plus" in self.options.parts:
                 self._add_glove_similarity(cell, record)
             is_compared = job.trial is None and self.profile != "demo"
             verdict = f", {compare(record, ours)}" if is_compared else ""
             say(f"{cell.title}: NPMI {record['npmi']:.3f}{verdict}")
 
+        mirrored, bfloat16 = self.options.mirrored, self.options.bfloat16
         jobs = [
-            Job(dataset, method, seed, trial=trial, is_mirrored=self.options.mirrored)
+            Job(dataset, method, seed, trial=trial, is_mirrored=mirrored, bfloat16=bfloat16)
             for dataset, method, seed in self.cells()
             for trial in (TRIALS[method] if self.options.script == "search" else [None])
         ]

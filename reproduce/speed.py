@@ -23,7 +23,7 @@ from reproduce.records import Record
 from reproduce.render.speed import speed_tables
 from reproduce.timing import profile
 from reproduce.timing.generated import generated_corpus
-from reproduce.timing.yardsticks import matmul_gflops, necessary_gflop, torch_twin
+from reproduce.timing.yardsticks import has_bfloat16, matmul_gflops, necessary_gflop, torch_twin
 from reproduce.workers import NO_GPU, Worker
 from tan_ntm_tf.config import TanNtmConfig, TrainingConfig
 from tan_ntm_tf.corpus import Dataset
@@ -57,10 +57,11 @@ def compare(method: str, dataset: Dataset, rounds: int, torch: Path | None) -> R
     record: Record = {"method": method, "rounds": rounds, "data": describe_data(dataset)}
 
     with ExitStack() as stack:
-        workers = {form: stack.enter_context(Worker(NO_GPU)) for form in ("literal", "fast")}
+        forms = ["literal", "fast", *["bfloat16"] * has_bfloat16()]
+        workers = {form: stack.enter_context(Worker(NO_GPU)) for form in forms}
 
         def ours(form: str, step: str, number: int) -> float:
-            return workers[form].call(_timed, method, form == "fast", step, batches[number])
+            return workers[form].call(_timed, method, form, step, batches[number])
 
         timers: dict[str, Callable[[str, int], float]] = {f: partial(ours, f) for f in workers}
         if torch and method == "t-tan":
@@ -93,7 +94,7 @@ def compare(method: str, dataset: Dataset, rounds: int, torch: Path | None) -> R
 def _summary(turns: list[dict[str, float]]) -> Record:
     """A ratio is the median of those within a turn."""
     seconds = {f"{form}_seconds": round(median(t[form] for t in turns), 4) for form in turns[0]}
-    names = {"literal": "speedup", "torch": "torch_speedup"}
+    names = {"literal": "speedup", "torch": "torch_speedup", "bfloat16": "bfloat16_share"}
     ratios = {
         names[form]: round(median(turn[form] / turn["fast"] for turn in turns), 2)
         for form in turns[0]
@@ -107,19 +108,20 @@ def _after_pause(timer: Callable[[str, int], float], step: str, number: int) -> 
     return timer(step, number)
 
 
-def _timed(method: str, fast: bool, step: str, batch: Batch) -> float:
-    model = _model(method, fast, batch["counts"].shape[1])
+def _timed(method: str, form: str, step: str, batch: Batch) -> float:
+    model = _model(method, form, batch["counts"].shape[1])
     started = time.perf_counter()
     (model.train_on_batch if step == "training" else model.predict_on_batch)(batch)
     return time.perf_counter() - started
 
 
 def _profile(method: str, step: str, batches: list[Batch]) -> dict[str, float]:
-    return profile.shares(lambda: [_timed(method, True, step, batch) for batch in batches[:5]])
+    return profile.shares(lambda: [_timed(method, "fast", step, batch) for batch in batches[:5]])
 
 
 @cache
-def _model(method: str, fast: bool, vocabulary_size: int) -> TanNtm:
-    model = TanNtm(vocabulary_size, TanNtmConfig(attention=ATTENTION[method]), fast=fast)
+def _model(method: str, form: str, vocabulary_size: int) -> TanNtm:
+    config, fast = TanNtmConfig(attention=ATTENTION[method]), form != "literal"
+    model = TanNtm(vocabulary_size, config, fast=fast, bfloat16=form == "bfloat16")
     model.compile(make_optimizer(TrainingConfig(), steps_per_epoch=1, fast=fast))
     return model

@@ -20,8 +20,9 @@ SIGNATURE = {
 
 
 @cache
-def step(attention, fast):
+def step(attention, fast, bfloat16=False):
     model = tiny_model(attention, fast)
+    model.encoder.bfloat16 = bfloat16
 
     @tf.function(input_signature=[SIGNATURE])
     def outputs_and_gradients(batch):
@@ -46,6 +47,14 @@ def test_outputs_and_gradients_equal_the_literal_ones(attention, lengths, width)
     for name in literal:
         assert np.isfinite(fast[name]).all()
         np.testing.assert_allclose(fast[name], literal[name], rtol=2e-4, atol=2e-5, err_msg=name)
+
+
+def test_bfloat16_changes_outputs_and_gradients_by_its_rounding_alone():
+    batch = batch_of([9, 0, 25, 4], 25)
+    exact, rounded = step("top", True)(batch), step("top", True, bfloat16=True)(batch)
+    errors = {n: np.linalg.norm(rounded[n] - v) / np.linalg.norm(v) for n, v in exact.items()}
+    assert errors["context"] > 1e-4
+    assert max(errors.values()) < 0.03  # it keeps 8 bits
 
 
 def test_the_two_paths_really_differ():

@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from reproduce.inputs import Inputs
+from reproduce.jobs import Job
+from reproduce.methods import make_model
 from reproduce.speed import _summary
 from reproduce.timing.generated import SHAPES, generated_corpus, write_reviews
 from reproduce.timing.yardsticks import necessary_gflop
@@ -39,3 +42,12 @@ def test_generated_reviews_are_raw_text_around_the_corpus(tmp_path):
     assert all(text[0].isupper() and text.endswith("!") for text in texts)
     tokens = sum(len(prune(text, str)) for text in texts)
     assert tokens / len(corpus.tokens) == pytest.approx(2.42, abs=0.02)
+
+
+@pytest.mark.parametrize(("method", "is_rounded"), [("t-tan", True), ("prodlda", False)])
+def test_bfloat16_reaches_the_lstm_and_the_record_of_tan_ntm_alone(tmp_path, method, is_rounded):
+    inputs = Inputs("demo", tmp_path, tmp_path, None)
+    plain, asked = (Job("planted", method, 0, bfloat16=b).cell(inputs) for b in (False, True))
+    assert (plain.identity() != asked.identity()) == is_rounded
+    model = make_model(method, asked.settings, asked.dataset.train, None, asked.bfloat16)
+    assert any(getattr(layer, "bfloat16", False) for layer in model.layers) == is_rounded

@@ -62,7 +62,8 @@ def is_subset(record: Record) -> bool:
 
 def setting(record: Record) -> str:
     parts = [f"{record['profile']} profile", dataset_label(record["data"]["name"])]
-    return ", ".join(filter(None, [*parts, vectors_name(record)]))
+    rounding = "bfloat16" if "bfloat16" in record["config"] else None
+    return ", ".join(filter(None, [*parts, vectors_name(record), rounding]))
 
 
 def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False) -> list[str]:
@@ -72,6 +73,8 @@ def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False)
         group = [record for record in records if record["profile"] == profile]
         mark = "† " if mark_cpu and profile == "cpu" else ""
         notes.append(f"{mark}{owner}: {_describe_profile(profile, group)}")
+    if any("bfloat16" in record["config"] for record in records):
+        notes.append(f"{owner}: TAN-NTM trained with --bfloat16.")
     subsets = {r["data"]["name"]: r["data"]["train"] for r in records if is_subset(r)}
     if subsets:
         sizes = [f"{DATASET_LABELS[whole(name)]} ({size:,})" for name, size in subsets.items()]

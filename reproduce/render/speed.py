@@ -16,7 +16,7 @@ def speed_tables(results: dict[str, Record]) -> list[Table]:
     first = records[0]
     method = (
         f"Seconds for a batch of 100 in float32, on {_processor(first)}. Medians of "
-        f"{first['rounds']} rounds in which the three take turns. × is how many times as long "
+        f"{first['rounds']} rounds in which all take turns. × is how many times as long "
         "as the fast path."
     )
     shapes = "A shape is a generated corpus with that benchmark's vocabulary size and mean length."
@@ -25,7 +25,7 @@ def speed_tables(results: dict[str, Record]) -> list[Table]:
         Table(
             "speed",
             "One step on a CPU, at the paper's sizes",
-            ["Method", "Step", "Fast path", "Literal", "PyTorch"],
+            ["Method", "Step", "Fast", "Literal", "PyTorch", "bfloat16"],
             _by_data(records, _times),
             [" ".join([method, *versions]), shapes],
         ),
@@ -101,6 +101,7 @@ def _times(record: Record) -> list[Row]:
             f"{step['fast_seconds']:.3f}",
             against(step, "literal_seconds", "speedup"),
             against(step, "torch_seconds", "torch_speedup"),
+            against(step, "bfloat16_seconds", "bfloat16_share"),
         ]
         for name, step in _steps(record)
     ]

@@ -58,10 +58,12 @@ class LstmEncoder(EmbeddingEncoder):
         hidden_width: int,
         embedding_range: float = 0.05,
         fast: bool = True,
+        bfloat16: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocabulary_size, embedding_width, embedding_range, **kwargs)
         self.fast = fast
+        self.bfloat16 = bfloat16
         self.supports_jit = False  # XLA compiles neither cuDNN's LSTM nor ragged batches
         self.lstm = keras.layers.LSTM(hidden_width, return_sequences=True)
         self.lstm.supports_masking = True  # it does, but Keras 3.16 warns that it does not
@@ -76,7 +78,7 @@ class LstmEncoder(EmbeddingEncoder):
 
             cell = self.lstm.cell
             weights = (self.word_embeddings, cell.kernel, cell.recurrent_kernel, cell.bias)
-            return packed_lstm(ops.cast(token_ids, "int32"), *weights)
+            return packed_lstm(ops.cast(token_ids, "int32"), *weights, self.bfloat16)
 
         is_word = ops.not_equal(token_ids, 0)
         # cuDNN refuses a row that is all padding, so even an empty document takes one step.

@@ -26,6 +26,7 @@ class TanNtm(NeuralTopicModel):
         word_vectors: starting values of E, (V, E), such as GloVe's. A row of NaN, for a word
             without a vector, keeps its random start.
         fast: False computes every equation as it is written. The results are the same.
+        bfloat16: on a CPU's fast path, True rounds the LSTM's matrix products. It is not saved.
 
     Inputs:
         token_ids: x_seq, (B, L), padded on the right with zeros. Padding changes no output.
@@ -56,10 +57,11 @@ class TanNtm(NeuralTopicModel):
         config: TanNtmConfig | None = None,
         word_vectors: Tensor | None = None,
         fast: bool = True,
+        bfloat16: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocabulary_size, config, **kwargs)
-        self.fast = fast
+        self.fast, self.bfloat16 = fast, bfloat16
         config = self.config
         embedding_width, hidden_width = config.embedding_width, config.hidden_width
 
@@ -166,7 +168,7 @@ class TanNtm(NeuralTopicModel):
     def _make_encoder(self) -> keras.Layer:
         config = self.config
         sizes = self.vocabulary_size, config.embedding_width, config.hidden_width
-        return LstmEncoder(*sizes, config.embedding_range, self.fast)
+        return LstmEncoder(*sizes, config.embedding_range, self.fast, self.bfloat16)
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "fast": self.fast}

@@ -20,17 +20,20 @@ def packed_lstm(
     kernel: tf.Tensor,
     recurrent_kernel: tf.Tensor,
     bias: tf.Tensor,
+    bfloat16: bool = False,
 ) -> tf.Tensor:
     """The states (B, L, H) of `keras.layers.LSTM` on embedded ids (B, L), zero at padding."""
     weights = (embeddings, kernel, recurrent_kernel, bias)
     embeddings, kernel, recurrent_kernel, bias = map(tf.convert_to_tensor, weights)
+    if bfloat16:
+        kernel, recurrent_kernel = (tf.cast(k, tf.bfloat16) for k in (kernel, recurrent_kernel))
     positions, widths = _pack(token_ids)
 
     # The input half of the gates depends on the word alone, so project each word once.
     words, word_of_token = tf.unique(tf.gather_nd(token_ids, positions))
     remedy = 'token_ids must be padded on the right only, as by pad_sequences(padding="post").'
     tf.debugging.Assert(tf.reduce_all(words != 0), [remedy])
-    word_gates = tf.matmul(tf.gather(embeddings, words), kernel) + bias  # (U, 4H)
+    word_gates = _product(tf.gather(embeddings, words), kernel) + bias  # (U, 4H)
 
     states = _recurrence(word_gates, word_of_token, widths, recurrent_kernel)  # (N, H)
     hidden_width = recurrent_kernel.shape[0]
@@ -60,7 +63,8 @@ def _recurrence(
     def gradient(d_states: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
         d_gates = _backward(d_states, widths, recurrent_kernel, saved)  # (N, 4H)
         d_word_gates = tf.math.unsorted_segment_sum(d_gates, word_of_token, tf.shape(word_gates)[0])
-        return d_word_gates, None, None, tf.matmul(previous_states, d_gates, transpose_a=True)
+        factors = (tf.cast(rows, recurrent_kernel.dtype) for rows in (previous_states, d_gates))
+        return d_word_gates, None, None, tf.matmul(*factors, transpose_a=True)
 
     return states, gradient
 
@@ -76,7 +80,7 @@ def _forward(
         start, width = starts[step], widths[step]
         previous_state, previous_cell = state[:width], cell[:width]
         gates = tf.gather(word_gates, word_of_token[start : start + width])
-        gates += tf.matmul(previous_state, recurrent_kernel)
+        gates += _product(previous_state, recurrent_kernel)
 
         admit, keep, candidate, emit = tf.split(gates, 4, axis=1)  # Keras's order: i, f, c, o
         admit, keep, emit = tf.sigmoid(admit), tf.sigmoid(keep), tf.sigmoid(emit)
@@ -122,13 +126,18 @@ def _backward(
             ],
             axis=1,
         )
-        d_state = tf.matmul(d_gates, transposed_kernel)
+        d_state = _product(d_gates, transposed_kernel)
         return step - 1, d_state, d_cell * keep, d_all.write(step, d_gates)
 
     zeros = tf.zeros((widths[-1], hidden_width))
     initial = (tf.size(widths) - 1, zeros, zeros, _per_step(widths, 4 * hidden_width))
     *_, d_all = tf.while_loop(lambda step, *_: step >= 0, retreat, initial)
     return d_all.concat()
+
+
+def _product(rows: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
+    """In the kernel's precision. Gates and cells stay in float32, since their errors add up."""
+    return tf.cast(tf.matmul(tf.cast(rows, kernel.dtype), kernel), tf.float32)
 
 
 def _per_step(widths: tf.Tensor, columns: int) -> tf.TensorArray:
