@@ -23,12 +23,13 @@ from reproduce.records import Record
 from reproduce.render.speed import speed_tables
 from reproduce.timing import profile
 from reproduce.timing.generated import generated_corpus
-from reproduce.timing.yardsticks import has_bfloat16, matmul_gflops, necessary_gflop, torch_twin
+from reproduce.timing.yardsticks import matmul_gflops, necessary_gflop, torch_twin
 from reproduce.workers import NO_GPU, Worker
 from tan_ntm_tf.config import TanNtmConfig, TrainingConfig
 from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.benchmarks import load_benchmark
 from tan_ntm_tf.corpus.downloads import default_data_folder
+from tan_ntm_tf.layers.cpu.bfloat16 import has_bfloat16
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.training.batches import Batch, shuffled_batches
 from tan_ntm_tf.training.optimizer import make_optimizer

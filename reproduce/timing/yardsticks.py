@@ -1,7 +1,6 @@
 """What a step is held against: the processor's peak, the work that it needs, and PyTorch."""
 
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,11 +18,6 @@ from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.training.batches import Batch
 
 SQUARE = 2048  # large enough to reach the peak
-
-
-def has_bfloat16() -> bool:
-    """Whether Linux lists instructions for it. Without them it is emulated, and slower."""
-    return sys.platform == "linux" and "bf16" in Path("/proc/cpuinfo").read_text()
 
 
 def matmul_gflops() -> float:

@@ -10,6 +10,8 @@ from typing import Any
 
 import tensorflow as tf
 
+from tan_ntm_tf.layers.cpu.bfloat16 import matmul
+
 Arrays = list[tf.TensorArray]
 Loop = tuple[Any, ...]
 
@@ -63,8 +65,8 @@ def _recurrence(
     def gradient(d_states: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
         d_gates = _backward(d_states, widths, recurrent_kernel, saved)  # (N, 4H)
         d_word_gates = tf.math.unsorted_segment_sum(d_gates, word_of_token, tf.shape(word_gates)[0])
-        factors = (tf.cast(rows, recurrent_kernel.dtype) for rows in (previous_states, d_gates))
-        return d_word_gates, None, None, tf.matmul(*factors, transpose_a=True)
+        left, right = (tf.cast(rows, recurrent_kernel.dtype) for rows in (previous_states, d_gates))
+        return d_word_gates, None, None, matmul(left, right, transpose_a=True)
 
     return states, gradient
 
@@ -137,7 +139,7 @@ def _backward(
 
 def _product(rows: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     """In the kernel's precision. Gates and cells stay in float32, since their errors add up."""
-    return tf.cast(tf.matmul(tf.cast(rows, kernel.dtype), kernel), tf.float32)
+    return tf.cast(matmul(tf.cast(rows, kernel.dtype), kernel), tf.float32)
 
 
 def _per_step(widths: tf.Tensor, columns: int) -> tf.TensorArray:
