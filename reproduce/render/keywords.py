@@ -23,7 +23,12 @@ POSTER_NOTE = (
 
 def keywords(results: Results) -> list[Table]:
     shown = {
-        owner: [run for name in results.datasets for run in runs_of(records, name)]
+        owner: [
+            run
+            for name in results.datasets
+            for run in runs_of(records, name)
+            if run["method"] in results.methods
+        ]
         for owner, records in results.columns.items()
     }
     owner, newest = list(shown.items())[-1]
@@ -92,11 +97,12 @@ def _details(results: Results, suffix: str, notes: list[str]) -> Table:
             for name, own in runs.items()
             if own
         ]
-    if not suffix and "german-keywords" in results.datasets:
+    printed = [name for name in results.methods if name in poster()]
+    if printed and not suffix and "german-keywords" in results.datasets:
         notes = [*notes, POSTER_NOTE]
         sections["The poster's corpus"] = [
             [METHODS[name].label + "†" * (name in ROTATED), *(f"{v:.3f}" for v in poster()[name])]
-            for name in filter(poster().__contains__, results.methods)
+            for name in printed
         ]
     gold = "the gold keywords that occur in the text" if suffix else "all gold keywords"
     name = f"keywords-{'occurring' if suffix else 'all'}"

@@ -1,10 +1,11 @@
 """The tables of `speed.sh` and `scale.sh`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from reproduce.catalogue import METHOD_LABELS, dataset_label
 from reproduce.records import Record, describe_hardware
+from reproduce.render.results import setting_notes
 from reproduce.render.table import Row, Table
 
 PARTS = ("recurrent products", "gates", "other products", "optimiser", "the rest")
@@ -69,6 +70,26 @@ def scale_table(record: Record) -> Table:
             f"{full['megabytes']:,} MB of text at full size, on {_processor(record)}. Each stage "
             f"has a process of its own, which takes {record['idle_gb']:.2f} GB before it begins."
         ],
+    )
+
+
+def bfloat16_table(rounded: Record, plain: Sequence[Record]) -> Table:
+    """`plain` has the float32 seeds of the same cell."""
+    rows: list[Row] = [
+        [
+            "bfloat16" if run is rounded else "float32",
+            str(run["seed"]),
+            *(f"{run[score]:.3f}" for score in ("npmi", "npmi_heldout", "diversity")),
+            f"{run['history']['loss'][-1]:.1f}",
+        ]
+        for run in (rounded, *plain)
+    ]
+    return Table(
+        "bfloat16",
+        f"{METHOD_LABELS[rounded['method']]} trained in either precision",
+        ["Products", "Seed", "NPMI", "Held out", "Diversity", "Last loss"],
+        {dataset_label(rounded["data"]["name"]): rows},
+        [*setting_notes("Ours", plain), f"bfloat16 ran on {_processor(rounded)}."],
     )
 
 
