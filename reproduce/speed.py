@@ -20,7 +20,7 @@ from reproduce.memory import peak_gigabytes
 from reproduce.methods import ATTENTION, authors_settings
 from reproduce.provenance import provenance
 from reproduce.records import Record
-from reproduce.render.speed import speed_tables
+from reproduce.render.speed import RIVALS, speed_tables
 from reproduce.timing import profile
 from reproduce.timing.generated import generated_corpus
 from reproduce.timing.yardsticks import matmul_gflops, necessary_gflop, torch_twin
@@ -95,11 +95,10 @@ def compare(method: str, dataset: Dataset, rounds: int, torch: Path | None) -> R
 def _summary(turns: list[dict[str, float]]) -> Record:
     """A ratio is the median of those within a turn."""
     seconds = {f"{form}_seconds": round(median(t[form] for t in turns), 4) for form in turns[0]}
-    names = {"literal": "speedup", "torch": "torch_speedup", "bfloat16": "bfloat16_share"}
     ratios = {
-        names[form]: round(median(turn[form] / turn["fast"] for turn in turns), 2)
+        RIVALS[form][1]: round(median(turn[form] / turn["fast"] for turn in turns), 2)
         for form in turns[0]
-        if form in names
+        if form in RIVALS
     }
     return {**ratios, **seconds}
 

@@ -9,6 +9,11 @@ from reproduce.render.results import setting_notes
 from reproduce.render.table import Row, Table
 
 PARTS = ("recurrent products", "gates", "other products", "optimiser", "the rest")
+RIVALS = {  # each one's column, and the field for its time over the fast path's
+    "literal": ("Literal", "speedup"),
+    "torch": ("PyTorch", "torch_speedup"),
+    "bfloat16": ("bfloat16", "bfloat16_share"),
+}
 
 
 def speed_tables(results: dict[str, Record]) -> list[Table]:
@@ -21,13 +26,14 @@ def speed_tables(results: dict[str, Record]) -> list[Table]:
         "as the fast path."
     )
     shapes = "A shape is a generated corpus with that benchmark's vocabulary size and mean length."
+    rivals = [rival for rival in RIVALS if f"{rival}_seconds" in first]
     versions = {f"PyTorch {r['torch_version']}." for r in records if "torch_version" in r}
     return [
         Table(
             "speed",
             "One step on a CPU, at the paper's sizes",
-            ["Method", "Step", "Fast", "Literal", "PyTorch", "bfloat16"],
-            _by_data(records, _times),
+            ["Method", "Step", "Fast", *(RIVALS[rival][0] for rival in rivals)],
+            _by_data(records, lambda record: _times(record, rivals)),
             [" ".join([method, *versions]), shapes],
         ),
         Table(
@@ -48,6 +54,29 @@ def speed_tables(results: dict[str, Record]) -> list[Table]:
             ["Shares of the operations' summed time, by TensorFlow's profiler."],
         ),
     ]
+
+
+def targets_table(results: dict[str, Record]) -> Table:
+    def row(label: str, value: float | None, target: float) -> Row:
+        if value is None:
+            return [label, f"{target:.2f}×", "", "not run"]
+        shown = [f"{v:.0%}" if target < 1 else f"{v:.2f}×" for v in (target, value)]
+        return [label, *shown, "met" if value >= target else "missed"]
+
+    def rows(record: Record) -> list[Row]:
+        method, is_real = METHOD_LABELS[record["method"]], not record.get("is_generated")
+        is_main = is_real and record["method"] == "t-tan"
+        found = [
+            row(f"{method} training, against literal", record["speedup"], 7 if is_main else 4),
+            row(f"{method} inference, against literal", record["inference"]["speedup"], 8),
+        ]
+        if is_main:
+            found.append(row("T-TAN training, against PyTorch", record.get("torch_speedup"), 1.3))
+            found.append(row("T-TAN training, share of peak", record["share_of_peak"], 0.6))
+        return found
+
+    header = ["Measure", "Target", "Measured", "Verdict"]
+    return Table("speed-targets", "What we aim for", header, _by_data(results.values(), rows))
 
 
 def scale_table(record: Record) -> Table:
@@ -111,18 +140,17 @@ def _steps(record: Record) -> list[tuple[str, Record]]:
     return [("training", record), ("inference", record["inference"])]
 
 
-def _times(record: Record) -> list[Row]:
-    def against(step: Record, seconds: str, ratio: str) -> str:
-        return f"{step[seconds]:.3f} ({step[ratio]:.1f}×)" if ratio in step else ""
+def _times(record: Record, rivals: list[str]) -> list[Row]:
+    def against(step: Record, rival: str) -> str:
+        ratio = step.get(RIVALS[rival][1])
+        return f"{step[f'{rival}_seconds']:.3f} ({ratio:.1f}×)" if ratio else ""
 
     return [
         [
             METHOD_LABELS[record["method"]],
             name,
             f"{step['fast_seconds']:.3f}",
-            against(step, "literal_seconds", "speedup"),
-            against(step, "torch_seconds", "torch_speedup"),
-            against(step, "bfloat16_seconds", "bfloat16_share"),
+            *(against(step, rival) for rival in rivals),
         ]
         for name, step in _steps(record)
     ]
