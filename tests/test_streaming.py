@@ -1,6 +1,8 @@
 """`tan-ntm transform` holds a part of its input at a time, and gives the same table."""
 
 import json
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -8,6 +10,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from reproduce.catalogue import ROOT
 from tan_ntm_tf import TanNtmError, files
 from tan_ntm_tf.tables.read import open_table, read_table
 from tan_ntm_tf.tables.write import write_table
@@ -62,6 +65,19 @@ def test_transform_encodes_a_part_at_a_time_with_the_same_result(
     assert "1 of 24 documents has no known word" in errors
     proportions = np.array([row[-3:] for row in csv_rows(out)[1:-1]], float)
     np.testing.assert_allclose(proportions, fitted.transform(texts[:-1]), atol=1e-5)
+
+
+def test_transform_runs_without_onednn_whose_cache_grows_with_the_input(
+    saved, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("TF_ENABLE_ONEDNN_OPTS", raising=False)
+    source = write_texts(tmp_path / "in.csv", reviews()[0][:5])
+    check = (
+        "from tan_ntm_tf.cli import app; app(standalone_mode=False)\n"
+        "from tensorflow.python.util._pywrap_util_port import IsMklEnabled; print(IsMklEnabled())"
+    )
+    command = [sys.executable, "-c", check, "transform", saved, source, "--out", tmp_path / "o.csv"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == "False\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

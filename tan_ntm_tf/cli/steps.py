@@ -73,6 +73,8 @@ def documents_in(
 def load_model(path: Path) -> "Fitted":
     # First, so that a wrong folder is refused before TensorFlow is loaded.
     say(f"Preset: {folder.load_summary(path).preset_note}")
+    # oneDNN keeps a kernel for each shape of batch, up to 0.5 GB a thread, and saves no time here.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     start_keras()
     return folder.load(path)
 
