@@ -1,6 +1,8 @@
 """Time and memory of each stage, on a generated corpus of Yelp's size and a tenth of it."""
 
 import json
+import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -8,13 +10,12 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reproduce.memory import peak_gigabytes
+from reproduce.memory import children_peak_gigabytes, peak_gigabytes
 from reproduce.provenance import provenance
 from reproduce.records import Record
 from reproduce.render.speed import scale_table
 from reproduce.timing.generated import SHAPES, generated_corpus, write_reviews
 from reproduce.workers import NO_GPU, Worker
-from tan_ntm_tf import cli
 from tan_ntm_tf.config import ConvergingConfig
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.csv_benchmarks import YELP
@@ -24,9 +25,7 @@ from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.metrics import Coherence
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.tables.read import read_table
-from tan_ntm_tf.text.boilerplate import without_boilerplate
-from tan_ntm_tf.text.tokens import split
-from tan_ntm_tf.text.vocabulary import learn_lexicon
+from tan_ntm_tf.topics.fit import find_words
 from tan_ntm_tf.training.neural import NeuralLearner
 from tan_ntm_tf.training.run import train
 
@@ -68,7 +67,8 @@ def _measured(stage: Callable[[Path], object], folder: Path) -> Record:
     with redirect_stdout(sys.stderr):
         stage(folder)
     seconds = time.perf_counter() - started
-    return {"seconds": round(seconds, 1), "peak_gb": round(peak_gigabytes(), 2)}
+    peak = max(peak_gigabytes(), children_peak_gigabytes())
+    return {"seconds": round(seconds, 1), "peak_gb": round(peak, 2)}
 
 
 def _prepared(folder: Path) -> Corpus:
@@ -90,8 +90,7 @@ def _training(folder: Path) -> None:
 
 
 def _own_preprocessing(folder: Path) -> None:
-    tokens = split(without_boilerplate(read_table(folder / REVIEWS).texts(1))[0])
-    learn_lexicon(tokens, "auto").encode_forms(tokens.forms)
+    find_words(read_table(folder / REVIEWS).texts(1), "auto")
 
 
 def _fit(folder: Path) -> None:
@@ -103,7 +102,11 @@ def _transform(folder: Path) -> None:
 
 
 def _command(*arguments: object) -> None:
-    cli.app([*map(str, arguments)], standalone_mode=False)
+    """As a user starts it, since each command decides for itself whether to use oneDNN."""
+    os.environ.pop("TF_ENABLE_ONEDNN_OPTS", None)
+    program = [sys.executable, "-P", "-c", "from tan_ntm_tf.cli import run; run()"]
+    if subprocess.run([*program, *map(str, arguments)], stdout=sys.stderr, check=False).returncode:
+        raise TanNtmError(f"tan-ntm {arguments[0]} failed. If memory ran out, lower --documents.")
 
 
 STAGES: dict[str, Callable[[Path], object]] = {

@@ -68,7 +68,11 @@ class Corpus:
         return type(self)(self.tokens[sources], offsets, self.vocabulary, self.ids[rows], labels)
 
     def without_empty(self) -> Self:
-        return self.select(np.flatnonzero(self.lengths))
+        """Unlike `select`, it copies no tokens."""
+        rows = np.flatnonzero(self.lengths)
+        labels = None if self.labels is None else self.labels[rows]
+        offsets = np.unique(self.offsets)
+        return type(self)(self.tokens, offsets, self.vocabulary, self.ids[rows], labels)
 
     def followed_by(self, other: Self) -> Self:
         """Both corpora's documents, without labels. They must share a vocabulary."""
@@ -95,9 +99,10 @@ class Corpus:
         """The whole (documents, V) count matrix, as a SciPy CSR array."""
         from scipy.sparse import csr_array
 
-        document, _ = self.locations()
         shape = (len(self), len(self.vocabulary))
-        return csr_array((np.ones_like(self.tokens), (document, self.tokens)), shape)
+        counts = csr_array((np.ones_like(self.tokens), self.tokens, self.offsets), shape, copy=True)
+        counts.sum_duplicates()
+        return counts
 
     def checksum(self) -> str:
         """SHA-256 of the words, their order and the labels."""

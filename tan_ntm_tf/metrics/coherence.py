@@ -28,16 +28,18 @@ class Coherence:
         if window < 0:
             raise ValueError(f"window must be at least 0, not {window}.")
         # Number all windows in one row. A token lies in `_span` of them, from its first onwards.
-        document, _ = reference.locations()
+        documents = np.arange(len(reference))
         if window == 0:
-            self._span, self.windows, first_window = 1, len(reference), document
+            self._span, self.windows = 1, len(reference)
+            first_window = np.repeat(documents, reference.lengths)
         else:
             self._span = window
             self.windows = len(reference.tokens) + len(reference) * (window - 1)
-            first_window = np.arange(len(reference.tokens)) + document * (window - 1)
+            first_window = np.repeat(documents * (window - 1), reference.lengths)
+            first_window += np.arange(len(reference.tokens))
 
-        by_word = np.argsort(reference.tokens, kind="stable")
         ends = np.cumsum(np.bincount(reference.tokens, minlength=len(reference.vocabulary)))
+        by_word = np.argsort(reference.tokens, kind="stable")
         occurrences = np.split(first_window[by_word], ends[:-1])
         self._first_windows = dict(zip(reference.vocabulary, occurrences, strict=True))
         # Topics change little between epochs, so most counts are asked for again.

@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from tan_ntm_tf.corpus.corpus import PADDING, Corpus
-from tan_ntm_tf.text.tokens import TOKEN, pair_codes, split
+from tan_ntm_tf.text.tokens import TOKEN, pair_codes, pair_starts, split
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +50,14 @@ class Lexicon:
         ids = np.array([self.table.get(name, 0) for name in names], np.int32)[forms.tokens]
 
         may_start = np.array([name in self._phrase_starts for name in names])[forms.tokens]
-        codes = pair_codes(forms)
-        places = np.flatnonzero(may_start & (codes > 0))
-        pairs, which = np.unique(codes[places], return_inverse=True)
+        places = pair_starts(forms, may_start)
+        pairs, which = np.unique(pair_codes(forms, places), return_inverse=True)
         keys = (f"{names[code // len(names)]} {names[code % len(names)]}" for code in pairs)
-        phrase_ids = np.zeros_like(ids)
-        phrase_ids[places] = np.array([self.table.get(key, 0) for key in keys], np.int32)[which]
+        phrase_ids = np.array([self.table.get(key, 0) for key in keys], np.int32)[which]
 
-        starts_phrase = (phrase_ids > 0) & (np.roll(phrase_ids, 1) == 0)
-        ids[starts_phrase] = phrase_ids[starts_phrase]
+        is_pair = np.zeros(len(ids), bool)
+        is_pair[places] = phrase_ids > 0
+        starts_phrase = is_pair & ~np.roll(is_pair, 1)
+        ids[starts_phrase] = phrase_ids[starts_phrase[places]]
         ids[np.roll(starts_phrase, 1)] = 0
         return ids, starts_phrase

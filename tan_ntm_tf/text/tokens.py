@@ -90,12 +90,17 @@ def plain(spelling: str) -> str:
     return unicodedata.normalize("NFKC", IGNORABLE.sub("", spelling))
 
 
-def pair_codes(corpus: Corpus) -> NDArray[np.int64]:
-    """Each token and the next as one number, `first * V + second`; 0 at a document's end."""
-    codes = corpus.tokens.astype(np.int64) * len(corpus.vocabulary)
-    codes[:-1] += corpus.tokens[1:]
-    codes[corpus.offsets[1:][corpus.lengths > 0] - 1] = 0
-    return codes
+def pair_starts(corpus: Corpus, is_wanted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """The places of the wanted tokens that do not end their document."""
+    has_next = np.ones(len(corpus.tokens), bool)
+    has_next[corpus.offsets[1:][corpus.lengths > 0] - 1] = False
+    return np.flatnonzero(is_wanted & has_next)
+
+
+def pair_codes(corpus: Corpus, places: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The token at each place and the next as one number, `first * V + second`."""
+    firsts, seconds = corpus.tokens[places], corpus.tokens[places + 1]
+    return firsts.astype(np.int64) * len(corpus.vocabulary) + seconds
 
 
 def require_spaces(texts: Sequence[str]) -> None:

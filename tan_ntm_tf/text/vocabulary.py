@@ -10,7 +10,7 @@ import regex
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.text import languages
 from tan_ntm_tf.text.lexicon import Lexicon
-from tan_ntm_tf.text.tokens import Tokens, fold, pair_codes, plain, split
+from tan_ntm_tf.text.tokens import Tokens, fold, pair_codes, pair_starts, plain, split
 
 MAX_WORDS = 10_000
 MAX_FORMS = 200_000  # the commonest, which are lemmatised and may enter the table
@@ -86,14 +86,14 @@ def _find_phrases(
     names = forms.vocabulary
     word_of_form = np.array([lexicon.table.get(name, 0) for name in names], np.int32)
     ids = word_of_form[forms.tokens]
-    codes = pair_codes(forms)[:-1][(ids[:-1] > 0) & (ids[1:] > 0) & (ids[:-1] != ids[1:])]
-    pairs, pair_counts = np.unique(codes[codes > 0], return_counts=True)
+    uses, total = np.bincount(ids, minlength=1).astype(float), len(ids)
+    places = pair_starts(forms, (ids > 0) & (np.roll(ids, -1) > 0) & (ids != np.roll(ids, -1)))
+    pairs, pair_counts = np.unique(pair_codes(forms, places), return_counts=True)
     firsts, seconds = np.divmod(pairs, len(names))
     word_pairs = word_of_form[firsts].astype(np.int64) * (MAX_WORDS + 1) + word_of_form[seconds]
     _, phrase_of_pair = np.unique(word_pairs, return_inverse=True)
     together = np.bincount(phrase_of_pair, pair_counts)[phrase_of_pair]
 
-    uses, total = np.bincount(ids, minlength=1).astype(float), len(ids)
     apart = uses[word_of_form[firsts]] * uses[word_of_form[seconds]]
     npmi = np.log(together * total / apart) / (math.log(max(total, 1)) - np.log(together))
     is_phrase = (npmi >= PHRASE_NPMI) & (together >= max(PHRASE_COUNT, min_count))

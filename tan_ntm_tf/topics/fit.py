@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf import __version__
+from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import printable
 from tan_ntm_tf.metrics import Coherence, top_words
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.text.boilerplate import without_boilerplate
 from tan_ntm_tf.text.languages import language_code
+from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.tokens import require_spaces, split
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tan_ntm_tf.topics.fitted import Fitted, Reading, fresh_copy, read, word_distributions
@@ -41,10 +43,7 @@ def fit(
     language = language_code(settings.language)
     require_spaces(texts)
     say(f"Finding the words of {len(texts):,} documents")
-    own_texts, shared_lines = without_boilerplate(texts)
-    tokens = split(own_texts)
-    lexicon = learn_lexicon(tokens, language, settings.stop_words)
-    own_words = lexicon.encode_forms(tokens.forms)
+    lexicon, own_words, shared_lines = find_words(texts, language, settings.stop_words)
     everything = lexicon.encode(texts) if shared_lines else own_words  # as `transform` reads them
     corpus = own_words.without_empty()
     topics = count_topics(corpus, settings.n_topics, len(texts))
@@ -93,6 +92,16 @@ def fit(
     )
     discard_checkpoint(checkpoint)
     return Fitted(lexicon, network, summary), reading
+
+
+def find_words(
+    texts: Sequence[str], language: str, stop_words: Sequence[str] = ()
+) -> tuple[Lexicon, Corpus, int]:
+    """The lexicon, each text's words outside the lines that many share, and those lines' count."""
+    own_texts, shared_lines = without_boilerplate(texts)
+    tokens = split(own_texts)
+    lexicon = learn_lexicon(tokens, language, stop_words)
+    return lexicon, lexicon.encode_forms(tokens.forms), shared_lines
 
 
 def reorder_topics(network: TanNtm, order: NDArray[np.int64]) -> None:
