@@ -16,8 +16,8 @@ from reproduce.render.claims import claims_table
 from reproduce.render.durations import durations_table
 from reproduce.render.figure2 import draw_figure2
 from reproduce.render.recorded import results_for
-from reproduce.render.results import Results, our_records
-from reproduce.render.speed import scale_table, speed_tables
+from reproduce.render.results import Results, our_records, runs_of
+from reproduce.render.speed import bfloat16_table, scale_table, speed_tables, targets_table
 from reproduce.render.topic_pairs import compared_runs
 from reproduce.render.trials import search_table
 from tan_ntm_tf.files import write_text
@@ -58,8 +58,9 @@ def _blocks() -> dict[str, str]:
     apart["keywords"] = results_for(
         "keywords", parse("keywords", ["--datasets", *KEYWORD_BENCHMARKS])
     )
-    speed, scale, demo = (
-        json.loads((RESULTS / f"{name}.json").read_bytes()) for name in ("speed", "scale", "demo")
+    speed, scale, demo, rounded = (
+        json.loads((RESULTS / f"{name}.json").read_bytes())
+        for name in ("speed", "scale", "demo", "bfloat16")
     )
     drawn = [
         *(t for name, draw in tables.TABLES.items() for t in draw(apart.get(name, results))),
@@ -67,6 +68,8 @@ def _blocks() -> dict[str, str]:
         replace(search_table(trials, ["t-tan"]), name="search-t-tan"),
         replace(search_table(trials, list(METHOD_LABELS)[1:]), name="search-baselines"),
         *speed_tables(speed),
+        targets_table(speed),
+        bfloat16_table(rounded, runs_of(results.ours, "20ng", "t-tan")),
         scale_table(scale),
         durations_table(demo, speed),
         claims_table(results.ours),

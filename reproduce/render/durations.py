@@ -23,7 +23,7 @@ def durations_table(demo: Record, speed: dict[str, Record]) -> Table:
         "durations",
         "Each script by itself, with one seed",
         ["Script", "demo", "cpu", "cpu cells timed", "paper, on a CPU"],
-        {"Its own": rows},
+        {"Default": rows},
         [
             f"demo: the whole command, on {describe_hardware(demo['hardware'])}.",
             "cpu: the sum of our records' seconds, nearly all on one core of a busy machine, and "
