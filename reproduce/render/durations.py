@@ -27,7 +27,7 @@ def durations_table(demo: Record, speed: dict[str, Record]) -> Table:
         [
             f"demo: the whole command, on {describe_hardware(demo['hardware'])}.",
             "cpu: the sum of our records' seconds, nearly all on one core of a busy machine, and "
-            "on our subsets of the larger data sets. Expect about half an hour for any other cell.",
+            "on our subsets of the larger data sets.",
             "paper: an estimate, for TAN-NTM's cells alone: their steps times T-TAN's step above. "
             f"One cell takes {', '.join(cells)}. Empty: we have nothing to estimate from.",
         ],
