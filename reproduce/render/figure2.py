@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, HPacker, TextArea
 
-from reproduce.catalogue import METHOD_LABELS, dataset_label
+from reproduce.catalogue import METHOD_LABELS
 from reproduce.records import Record
 from reproduce.render.canvas import COLOURS, save
-from reproduce.render.results import is_subset, setting_notes
+from reproduce.render.results import data_heading, setting_notes
 from reproduce.render.topic_pairs import RULE, pair_topics
 
 PAIR_HEIGHT = 2.8  # in lines
@@ -21,8 +21,7 @@ def draw_figure2(prodlda: Record, t_tan: Record, path: Path) -> None:
     axes = figure.subplots()
     axes.set(xlim=(0, 1), ylim=(PAIR_HEIGHT * len(pairs) - 0.9, -1.6))
     axes.set_axis_off()
-    data = dataset_label(t_tan["data"]["name"]) + "*" * is_subset(t_tan)
-    axes.set_title(f"Matching topics: {data}", loc="left")
+    axes.set_title(f"Matching topics: {data_heading(t_tan)}", loc="left")
     for x, heading in ((0.005, "Model"), (0.085, "NPMI"), (0.145, "Top words (shared in bold)")):
         axes.text(x, -1.35, heading, va="center", fontsize=9, color="#555555")
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reproduce.catalogue import BENCHMARKS, METHOD_LABELS, TABLE_2, dataset_label, published
+from reproduce.catalogue import BENCHMARKS, METHOD_LABELS, TABLE_2, published
 from reproduce.records import Record
 from reproduce.render.canvas import COLOURS, save
-from reproduce.render.results import Results, is_subset, runs_of, setting_notes
+from reproduce.render.results import Results, data_heading, runs_of, setting_notes
 
 Runs = dict[str, list[Record]]  # one data set's, by method
 
@@ -36,7 +36,7 @@ def draw_all(results: Results, folder: Path) -> None:
         for axes, runs in zip(row, panels, strict=True):
             draw(axes, runs)
             first = next(iter(runs.values()))[0]
-            axes.set_title(dataset_label(first["data"]["name"]) + "*" * is_subset(first))
+            axes.set_title(data_heading(first))
             axes.spines[["top", "right"]].set_visible(False)
             axes.grid(color="#eeeeee")
             axes.set_axisbelow(True)

@@ -7,7 +7,7 @@ from statistics import fmean
 from reproduce.catalogue import BASELINES, METHOD_LABELS, PLUS_CHANGES, PLUS_RIVALS, dataset_label
 from reproduce.records import Record, score
 from reproduce.render.overlap import RECURS_WITH, most_shared, recurring
-from reproduce.render.results import Results, is_subset, runs_of, setting_notes
+from reproduce.render.results import Results, data_heading, runs_of, setting_notes
 from reproduce.render.table import Row, Table
 
 # A column's heading, its digits, and its value in one record.
@@ -53,7 +53,7 @@ def _scores(
         cells = [[run for run in runs if seeds is None or run["seed"] in seeds] for runs in cells]
         cells = [runs for runs in cells if runs]
         if len(cells) > (seeds is not None):
-            sections[_label(cells[0][0])] = [
+            sections[data_heading(cells[0][0])] = [
                 mean_row(METHOD_LABELS[runs[0]["method"]], runs, COLUMNS) for runs in cells
             ]
             shown += [run for runs in cells for run in runs]
@@ -83,7 +83,7 @@ def _products(results: Results) -> Table:
             continue
         best = max(filter(None, others), key=product)
         rival = METHOD_LABELS[best[0]["method"]]
-        sections[_label(ours[0])] = [[f"{product(ours):.3f}", rival, f"{product(best):.3f}"]]
+        sections[data_heading(ours[0])] = [[f"{product(ours):.3f}", rival, f"{product(best):.3f}"]]
         shown += [*ours, *best]
         if absent := [m for m, runs in zip(BASELINES, others, strict=True) if not runs]:
             names = ", ".join(METHOD_LABELS[method] for method in absent)
@@ -101,7 +101,7 @@ def _stability(methods: Sequence[str], results: Results) -> Table:
             if counts := [recurring(a["topics"], b["topics"]) for a, b in combinations(runs, 2)]:
                 found = f"{fmean(counts):.1f} of {len(runs[0]['topics'])}"
                 row: Row = [METHOD_LABELS[runs[0]["method"]], str(len(runs)), found]
-                sections.setdefault(_label(runs[0]), []).append(row)
+                sections.setdefault(data_heading(runs[0]), []).append(row)
                 shown += runs
     notes = [
         f"Topics of two seeds are matched one to one, where they share {RECURS_WITH} of their ten "
@@ -111,10 +111,6 @@ def _stability(methods: Sequence[str], results: Results) -> Table:
     header = ["Method", "Seeds", "Recurring"]
     title = "Topics that recur across seeds"
     return Table("plus-stability", title, header, sections, notes + _setting(shown, results))
-
-
-def _label(run: Record) -> str:
-    return dataset_label(run["data"]["name"]) + "*" * is_subset(run)
 
 
 def _setting(runs: Sequence[Record], results: Results) -> list[str]:

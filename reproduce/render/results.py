@@ -66,6 +66,11 @@ def setting(record: Record) -> str:
     return ", ".join(filter(None, [*parts, vectors_name(record), rounding]))
 
 
+def data_heading(record: Record) -> str:
+    """A subset gets the asterisk that `setting_notes` explains."""
+    return dataset_label(record["data"]["name"]) + "*" * is_subset(record)
+
+
 def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False) -> list[str]:
     """Names every way in which these records' setting is not the paper's."""
     notes = []
