@@ -27,6 +27,9 @@ OPEN_POINTS: list[Changes] = [
     {**CUT, "batch_norm_scale": True},
 ]
 
+# The learning rate is down to 4% by then, and the smaller model's NPMI has long been level.
+PAPER_SIZES = {**CUT, "hidden_width": 450, "attention_width": 350, "epochs": 80}
+
 # The released script has one prior, and TAN-NTM's authors got theirs privately.
 GAMMA_PRIORS: list[Changes] = [
     {},
@@ -37,7 +40,7 @@ GAMMA_PRIORS: list[Changes] = [
 ]
 
 TRIALS: dict[str, list[Changes]] = {
-    "t-tan": [{**point, **SCREENING} for point in OPEN_POINTS],
+    "t-tan": [*({**point, **SCREENING} for point in OPEN_POINTS), PAPER_SIZES],
     "prodlda": [{}],
     "w-lda": [{}],
     "nb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS],
