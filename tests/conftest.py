@@ -1,6 +1,8 @@
+import gc
 import os
 import sys
 import threading
+import warnings
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,6 +17,23 @@ from tests.reviews import reviews
 start_keras()
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Tracing a graph makes so many objects that the collector took a fifth of the tests' time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture
+def eagerly():
+    """For a few steps of a tiny model, which take far less time than tracing its graphs."""
+    import tensorflow as tf
+
+    warnings.filterwarnings("ignore", "Even though .* does not apply to tf.data")
+    tf.config.run_functions_eagerly(True)
+    yield
+    tf.config.run_functions_eagerly(False)
 
 
 @pytest.fixture(scope="session")

@@ -72,20 +72,29 @@ def test_a_version_1_tagger_still_opens_and_gives_its_recorded_output(name):
     assert dict(found) == pytest.approx(expected["keyphrases"], abs=1e-5)
 
 
-def test_the_commands_keep_every_row_and_its_text(tan_ntm, tmp_path):
+@pytest.fixture
+def spreadsheet(tmp_path):
     rows = [[text, "|".join(tags)] for text, tags in tagged(30, 0)]
     rows += [["", "lonely"], ["Pizza, but no tags", ""]]
     with (source := tmp_path / "posts.csv").open("w", newline="", encoding="cp1252") as file:
         csv.writer(file, delimiter=";").writerows([["Question", "Tags"], *rows])
-    flags = ["--out", tmp_path / "model", "--topic-encoder", "none", "--epochs", 5]
-    status, printed, errors = tan_ntm("keyphrases", "fit", source, *flags)
+    return source, rows
+
+
+@pytest.mark.usefixtures("eagerly")
+def test_fit_reads_the_tags_as_they_are_written(tan_ntm, spreadsheet, tmp_path):
+    flags = ["--out", tmp_path / "model", "--topic-encoder", "none", "--epochs", 1]
+    status, printed, errors = tan_ntm("keyphrases", "fit", spreadsheet[0], *flags)
     assert (status, "2 of 32 rows lack text or tags" in errors) == (0, True)
     assert "30 posts, with 33 different tags" in printed
+    assert {*TAGS.values()} < {*KeyphraseGenerator.load(flags[1])._tagger.spellings.values()}
 
+
+def test_generate_keeps_every_row_and_its_text(tan_ntm, tagger, spreadsheet, tmp_path):
+    source, rows = spreadsheet
+    tagger.save(model := tmp_path / "model")
     out = tmp_path / "tagged.csv"
-    status, _, errors = tan_ntm(
-        "keyphrases", "generate", flags[1], source, "--out", out, "--top", 3
-    )
+    status, _, errors = tan_ntm("keyphrases", "generate", model, source, "--out", out, "--top", 3)
     assert (status, "1 of 32 posts have no known word" in errors) == (0, True)
     written = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
     assert [row["Question"] for row in written] == [text for text, _ in rows]
@@ -169,6 +178,7 @@ def test_copies_of_a_post_are_held_out_together():
     assert not {texts[n] for n in train} & {texts[n] for n in held_out}
 
 
+@pytest.mark.usefixtures("eagerly")
 def test_the_phases_train_their_own_parts_and_a_broken_run_resumes(tmp_path, monkeypatch):
     data, config = planted_posts(16), replace(TINY, max_words=60)
     schedule = TakgTraining(batch_size=16, topic_epochs=1, epochs=9, patience=2)
