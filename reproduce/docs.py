@@ -19,7 +19,7 @@ from reproduce.render.recorded import results_for
 from reproduce.render.results import Results, our_records, runs_of
 from reproduce.render.speed import bfloat16_table, scale_table, speed_tables, targets_table
 from reproduce.render.topic_pairs import compared_runs
-from reproduce.render.trials import search_table
+from reproduce.render.trials import search_table, search_tables
 from tan_ntm_tf.files import write_text
 
 BLOCK = re.compile(r"(<!-- records: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -65,7 +65,7 @@ def _blocks() -> dict[str, str]:
     drawn = [
         *(t for name, draw in tables.TABLES.items() for t in draw(apart.get(name, results))),
         replace(tables.table2(replace(results, datasets=["20ng"]))[0], name="headline"),
-        replace(search_table(trials, ["t-tan"]), name="search-t-tan"),
+        *search_tables(trials, replace(results, methods=["t-tan"])),
         replace(search_table(trials, list(METHOD_LABELS)[1:]), name="search-baselines"),
         *speed_tables(speed),
         targets_table(speed),

@@ -42,7 +42,6 @@ GAMMA_PRIORS: list[Changes] = [
 TRIALS: dict[str, list[Changes]] = {
     "t-tan": [*({**point, **SCREENING} for point in OPEN_POINTS), PAPER_SIZES],
     "prodlda": [{}],
-    "w-lda": [{}],
     "nb-ntm": [{**prior, "epochs": 60} for prior in GAMMA_PRIORS],
     "gnb-ntm": [
         *({**prior, "epochs": 60} for prior in GAMMA_PRIORS[:2]),

@@ -14,7 +14,9 @@ from reproduce.render.plus import plus
 from reproduce.render.results import Results
 from reproduce.render.tables import table4
 from reproduce.render.topic_pairs import pair_topics
+from reproduce.render.trials import search_tables
 from reproduce.similarity import mean_cosine
+from reproduce.trials import PAPER_SIZES
 from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.errors import TanNtmError
 from tests.helpers import write
@@ -59,6 +61,33 @@ def test_a_labelled_cpu_record_stands_in_only_where_the_paper_profile_has_none()
     table = table_of([run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")])
     assert [row[2] for row in rows(table)] == ["0.200 (1)†", "0.300 (1)"]
     assert any(note.startswith("† Ours: the cpu profile") for note in table.notes)
+
+
+def trial(changes, curve):
+    scores = {"npmi_heldout": 0.2, "diversity": 0.5, "accuracy": {"latent": 55, "context": 50}}
+    record = {**run(curve[-1], seed=100), **scores, "trial": changes, "history": {"npmi": curve}}
+    record["config"]["model"] |= changes
+    record["config"]["training"]["epochs"] = len(curve)
+    return record
+
+
+def test_a_long_label_wraps_and_the_papers_sizes_get_their_own_table():
+    changes = {"count_whole_document": False, "batch_norm": "inputs", "softmax_latent": False}
+    trials = [trial(changes, [0.3, 0.1]), trial(PAPER_SIZES, [n / 100 for n in range(20)])]
+    search, sizes = search_tables(trials, Results(["20ng"], ["t-tan"], []))
+    assert search.text().splitlines()[5:8] == [
+        "  count_whole_document=False,               2       0.100  0.300 at 1  0.50",
+        "    batch_norm=inputs,",
+        "    softmax_latent=False",
+    ]
+    assert len(search.sections["T-TAN, 20NG"]) == 1
+    assert rows(sizes)[:5] == [
+        ["H, P", "450, 350", "450, 350"],
+        ["Vectors", "GloVe 200d", "GloVe 50d"],
+        ["Epochs", "200", "20"],
+        ["NPMI", "0.296", "0.190 (1)"],
+        ["Its gain in the last 10", "", "0.100 (1)"],
+    ]
 
 
 def test_a_users_file_name_stays_text():

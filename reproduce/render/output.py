@@ -13,7 +13,7 @@ from reproduce.render.results import Results, runs_of
 from reproduce.render.samples import samples_as_text
 from reproduce.render.tables import TABLES
 from reproduce.render.topic_pairs import compared_runs, pairs_as_text
-from reproduce.render.trials import search_table
+from reproduce.render.trials import search_tables
 from tan_ntm_tf.errors import printable
 from tan_ntm_tf.files import write_text
 
@@ -37,7 +37,7 @@ def show(script: str, options: Options, yours: Sequence[Record], inputs: Inputs)
         return
 
     is_search = script == "search"
-    for table in [search_table(yours, results.methods)] if is_search else TABLES[script](results):
+    for table in search_tables(yours, results) if is_search else TABLES[script](results):
         print(table.text())
         table.save(folder / "tables")
     if script == "table2":

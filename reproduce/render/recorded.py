@@ -9,7 +9,7 @@ from reproduce.render.results import Results, our_records
 from reproduce.render.samples import samples_as_text
 from reproduce.render.tables import TABLES
 from reproduce.render.topic_pairs import pairs_as_text
-from reproduce.render.trials import search_table
+from reproduce.render.trials import search_tables
 
 
 def results_for(script: str, options: Options, yours: Sequence[Record] | None = None) -> Results:
@@ -22,7 +22,8 @@ def print_recorded(options: Options) -> None:
     for script in options.parts if options.recorded else options.parts[:1]:
         results = results_for(script, options)
         if script == "search":
-            print(search_table(read_records(RESULTS / "search"), results.methods).text())
+            for table in search_tables(read_records(RESULTS / "search"), results):
+                print(table.text())
         elif script == "table7":
             print(samples_as_text(results))
         elif script == "figure2":

@@ -105,7 +105,8 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
         )
         return f"the demo, with tiny models and {models[0]['topics']} topics.{no_glove}"
 
-    details = ["capped training"] if shrunk and profile == "cpu" else []
+    is_trained = any("training" in record["config"] for record in records)
+    details = ["capped training"] if shrunk and is_trained and profile == "cpu" else []
     if sizes and profile == "cpu":
         widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
         details.append(f"a smaller TAN-NTM ({widths})")

@@ -11,6 +11,7 @@ from statistics import fmean, stdev
 from tan_ntm_tf.files import write_text
 
 TERMINAL_WIDTH = 80
+NARROWEST_LABEL = 20  # a row's label wraps to fit the terminal, down to this
 LATEX_SYMBOLS = {"±": r"$\pm$", "†": r"\dag{}", "×": r"$\times$", "μ": r"$\mu$"}
 
 
@@ -47,10 +48,13 @@ class Table:
     def text(self) -> str:
         rows = [self.header, *(row for rows in self.sections.values() for row in rows)]
         widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+        room = TERMINAL_WIDTH - sum(widths[1:]) - 2 * len(widths)
+        widths[0] = min(widths[0], max(room, NARROWEST_LABEL))
 
         def line(row: Row | list[str]) -> str:
-            cells = (str(cell).ljust(width) for cell, width in zip(row, widths, strict=True))
-            return f"  {'  '.join(cells)}".rstrip()
+            label, *rest = textwrap.wrap(str(row[0]), widths[0], subsequent_indent="  ") or [""]
+            cells = map(str.ljust, [label, *map(str, row[1:])], widths)
+            return "\n  ".join([f"  {'  '.join(cells)}".rstrip(), *rest])
 
         rule = "-" * (sum(widths) + 2 * len(widths))
         lines = [*textwrap.wrap(self.title, TERMINAL_WIDTH), rule, line(self.header), rule]

@@ -73,6 +73,7 @@ def runtime(results: Results) -> list[Table]:
     title = "Section 5.3.2: seconds for a forward pass over a batch of 100"
     lines = _lines(catalogue.TIMED, "forward_seconds")
     table = _beside_paper("runtime", title, lines, 4, results)
+    table.notes[0] = "Cells show the median of 50 passes (number of runs). Empty: not run."
     table.notes.append("The paper's times are from a V100 and three different frameworks.")
     for owner, records in results.columns.items():
         machines = dict.fromkeys(describe_hardware(record["hardware"]) for record in records)
