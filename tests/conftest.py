@@ -14,9 +14,20 @@ from tan_ntm_tf import TopicModel, cli
 from tan_ntm_tf.training.devices import start_keras
 from tests.reviews import reviews
 
-start_keras()
+SLOW = "parallel scripts estimator tagger table5 training replicas pretrained saving readme"
+
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collectstart():
+    """Not on import: the process that hands out the files needs no TensorFlow."""
+    start_keras()
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files go first, so that both processes end together."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in SLOW.split())
 
 
 def pytest_collection_finish():

@@ -16,4 +16,5 @@ bash reproduce/launch.sh install
 .venv/bin/shellcheck reproduce/*.sh tests/run.sh .ci/run
 .venv/bin/python -m mypy
 # Small models gain nothing from a second thread, so two files run side by side.
-OMP_NUM_THREADS=1 .venv/bin/python -m pytest --numprocesses 2 --dist loadfile "$@"
+OMP_NUM_THREADS=1 .venv/bin/python -m pytest \
+    --numprocesses 2 --dist loadfile --no-loadscope-reorder "$@"

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from reproduce import dispatch, options, slots
+from reproduce import dispatch, options, runner, slots
 from reproduce.cluster import on_cluster
 from reproduce.records import read_record
 from reproduce.reuse import NotRunError
@@ -37,6 +37,11 @@ def start(words, data, out):
     return subprocess.Popen(command, cwd=ROOT, text=True, **pipes)
 
 
+def run_here(words, data, out):
+    script, *flags = words.split()
+    return runner.run(options.parse(script, [*flags, "--data-dir", str(data), "--out", str(out)]))
+
+
 def numbers(out):
     records = {path.name: read_record(path) for path in out.glob("cpu/*/*.json")}
     return {name: {**record, "seconds": None, "commit": None} for name, record in records.items()}
@@ -55,12 +60,12 @@ def writer_of_a_checkpoint(out, caller):
     pytest.fail(caller.stdout.read())
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tmp_path):
-    local = start(f"{CELLS} --jobs 2", data, tmp_path / "local")
+def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tmp_path, capsys):
     with LocalCluster(n_workers=0, **LOOPBACK) as cluster, Client(cluster) as client:
         address = cluster.scheduler_address
         machine = start(f"worker {address} --jobs 2", data, tmp_path / "machine")
         try:
+            assert run_here(f"{CELLS} --jobs 2", data, tmp_path / "local") == 0
             client.wait_for_workers(2, timeout=120)
             caller = start(f"{CELLS} --scheduler {address}", data, tmp_path / "caller")
             writer_of_a_checkpoint(tmp_path / "machine", caller).parent().kill()  # a dask worker
@@ -72,16 +77,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tm
             machine.kill()
 
     assert caller.returncode == 0, printed
-    assert "ProdLDA on 20NG subset" in local.communicate()[0]
+    assert "ProdLDA on 20NG subset" in capsys.readouterr().out
     assert "resuming after epoch" in machine.communicate()[0]
     assert len(numbers(tmp_path / "caller")) == 2
     assert numbers(tmp_path / "caller") == numbers(tmp_path / "local")
     assert (tmp_path / "caller/cpu/tables/table3.md").exists()
 
     # The records are the caller's own now, so it needs no cluster to draw the table again.
-    again = start(f"{CELLS} --scheduler {address}", data, tmp_path / "caller")
-    assert "Table 3" in again.communicate()[0]
-    assert again.returncode == 0
+    assert run_here(f"{CELLS} --scheduler {address}", data, tmp_path / "caller") == 0
+    assert "Table 3" in capsys.readouterr().out
 
 
 def test_runs_go_to_the_workers_that_have_a_gpu(monkeypatch):

@@ -20,7 +20,7 @@ def test_the_readme_and_the_docs_show_the_records():
 
 
 def test_a_changed_result_makes_the_pages_stale(monkeypatch):
-    altered = [{**record, "npmi": 0.999} for record in docs.our_records()]
+    altered = [{**record, "npmi": record["npmi"] + 0.01} for record in docs.our_records()]
     monkeypatch.setattr(docs, "our_records", lambda pattern=None: [] if pattern else altered)
     assert {"README.md", "results.md"} <= {page.name for page in docs.stale_pages()}
 

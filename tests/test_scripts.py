@@ -202,9 +202,12 @@ def test_a_run_that_is_interrupted_then_killed_ends_as_an_unbroken_one(data, tmp
         """A shell's background jobs ignore it, and so do their children."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
+    def flags(out):
+        cell = ["--profile", "cpu", "--datasets", "20ng", "--methods", "prodlda"]
+        return [*cell, "--data-dir", str(data), "--out", str(out)]
+
     def start(out):
-        flags = ["--datasets", "20ng", "--methods", "prodlda", "--data-dir", data, "--out", out]
-        command = [sys.executable, "-m", "reproduce", "table3", "--profile", "cpu", *flags]
+        command = [sys.executable, "-m", "reproduce", "table3", *flags(out)]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=ROOT, text=True, preexec_fn=heed_ctrl_c, **pipes)
 
@@ -218,17 +221,18 @@ def test_a_run_that_is_interrupted_then_killed_ends_as_an_unbroken_one(data, tmp
         process.send_signal(how)
         return process.communicate()[1], process.returncode
 
-    unbroken = start(tmp_path / "unbroken")
+    assert runner.run(options.parse("table3", flags(tmp_path / "unbroken"))) == 0
     errors, status = stop_after_a_new_checkpoint(signal.SIGINT)
     assert (errors.splitlines()[-1], status) == (
         "Stopped. Run the same command again to resume.",
         130,
     )
     assert stop_after_a_new_checkpoint(signal.SIGKILL)[1] == -signal.SIGKILL
-    assert "resuming after epoch" in start(tmp_path / "broken").communicate()[1]
+    errors = start(tmp_path / "broken").communicate()[1]
+    assert "resuming after epoch" in errors
 
     # Progress, and no line of TensorFlow's.
-    assert all(line.startswith("ProdLDA on") for line in unbroken.communicate()[1].splitlines())
+    assert all(line.startswith("ProdLDA on") for line in errors.splitlines())
     records = [json.loads(path.read_text()) for path in tmp_path.glob("*/cpu/*/*.json")]
     resumed, whole = ({**record, "seconds": None} for record in records)
     assert resumed == whole
