@@ -12,7 +12,7 @@ SHOWN = 6
 MIN_SHARED = 3
 RULE = (
     "Topics are paired one to one, those that share most top words first. Of the pairs that share "
-    f"{MIN_SHARED} or more, {SHOWN} are shown, evenly spaced from the closest to the loosest."
+    f"{MIN_SHARED} or more, up to {SHOWN} are shown, evenly spaced from closest to loosest."
 )
 
 
