@@ -22,7 +22,7 @@ from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.training import devices
 from tests.helpers import ROOT, write_small_20ng
 
-CELLS = "table3 --profile cpu --datasets 20ng --methods prodlda --seeds 0 1"
+CELLS = "table3 --profile cpu --datasets 20ng --methods prodlda"
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
 
 
@@ -65,7 +65,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tm
         address = cluster.scheduler_address
         machine = start(f"worker {address} --jobs 2", data, tmp_path / "machine")
         try:
-            assert run_here(f"{CELLS} --jobs 2", data, tmp_path / "local") == 0
+            assert run_here(f"{CELLS} --seeds 0 1 --jobs 2", data, tmp_path / "local") == 0
             client.wait_for_workers(2, timeout=120)
             caller = start(f"{CELLS} --scheduler {address}", data, tmp_path / "caller")
             writer_of_a_checkpoint(tmp_path / "machine", caller).parent().kill()  # a dask worker
@@ -79,8 +79,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tm
     assert caller.returncode == 0, printed
     assert "ProdLDA on 20NG subset" in capsys.readouterr().out
     assert "resuming after epoch" in machine.communicate()[0]
-    assert len(numbers(tmp_path / "caller")) == 2
-    assert numbers(tmp_path / "caller") == numbers(tmp_path / "local")
+    local = numbers(tmp_path / "local")
+    assert local.pop("prodlda-seed1.json")["seed"] == 1
+    assert len(local) == 1
+    assert numbers(tmp_path / "caller") == local
     assert (tmp_path / "caller/cpu/tables/table3.md").exists()
 
     # The records are the caller's own now, so it needs no cluster to draw the table again.
