@@ -31,9 +31,8 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """Tracing a graph makes so many objects that the collector took a fifth of the tests' time."""
+    """As `start_keras` does, for what the tests have imported since."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture

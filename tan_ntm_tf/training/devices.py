@@ -1,5 +1,6 @@
 """Starting Keras without its log noise, and saying what it computes on."""
 
+import gc
 import os
 import platform
 import subprocess
@@ -17,6 +18,8 @@ def start_keras() -> None:
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     if (sys.platform, platform.machine()) == ("linux", "x86_64"):
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # quicker, and not on by default on AMD
+    # Importing Keras and tracing a graph make very many objects, and hardly any garbage.
+    gc.set_threshold(50_000)
     with _native_logs_hidden():
         import keras
 
@@ -25,6 +28,7 @@ def start_keras() -> None:
 
             tf.get_logger().setLevel("ERROR")
             tf.config.list_physical_devices()
+    gc.freeze()
 
 
 def usable_gpu() -> str | None:
