@@ -8,7 +8,7 @@ from keras import ops
 
 from baselines.gamma import gamma_kl, gamma_sample, poisson_sample
 from tan_ntm_tf.config import TrainingConfig
-from tan_ntm_tf.layers.common import Tensor
+from tan_ntm_tf.layers.common import Tensor, is_jax
 from tan_ntm_tf.models import NeuralTopicModel
 from tan_ntm_tf.models.base import reconstruction_loss
 
@@ -41,7 +41,7 @@ class NbNtm(NeuralTopicModel):
         self.scale_head = torch_dense(width, topics, "softplus")
         self.decoder = torch_dense(topics, vocabulary_size, "log_softmax")
         self.seed_generator = keras.random.SeedGenerator()
-        self.supports_jit = False  # TensorFlow's Gamma sampler has no XLA kernel
+        self.supports_jit = is_jax()  # TensorFlow's Gamma sampler has no XLA kernel
 
     @property
     def topic_word_weights(self) -> Tensor:

@@ -46,7 +46,7 @@ class NvLda(NeuralTopicModel):
 
     def topic_distributions(self) -> Tensor:
         """Batch norm whose "batch" is the K topics, so it has no moving averages to keep."""
-        mean, variance = ops.moments(self.kernel, axes=[0])
+        mean, variance = ops.moments(ops.convert_to_tensor(self.kernel), axes=[0])
         return ops.softmax((self.kernel - mean) * ops.rsqrt(variance + 0.001) + self.word_offsets)
 
     def call(self, inputs: dict[str, Tensor], training: bool = False) -> dict[str, Tensor]:

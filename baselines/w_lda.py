@@ -9,7 +9,7 @@ from keras import ops
 
 from tan_ntm_tf.config import TrainingConfig
 from tan_ntm_tf.corpus import Dataset
-from tan_ntm_tf.layers.common import Tensor
+from tan_ntm_tf.layers.common import Tensor, is_jax
 from tan_ntm_tf.models import NeuralTopicModel
 from tan_ntm_tf.models.base import reconstruction_loss
 
@@ -51,7 +51,7 @@ class WLda(NeuralTopicModel):
         self.decoder = keras.layers.Dense(vocabulary_size, "log_softmax")
         self.decoder.build((None, self.config.topics))
         self.seed_generator = keras.random.SeedGenerator()
-        self.supports_jit = False  # TensorFlow's Gamma sampler has no XLA kernel
+        self.supports_jit = is_jax()  # TensorFlow's Gamma sampler has no XLA kernel
 
     @property
     def topic_word_weights(self) -> Tensor:

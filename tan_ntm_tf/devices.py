@@ -18,7 +18,9 @@ from tan_ntm_tf.errors import warn
 def start_keras() -> None:
     """For commands, not for library code: this changes settings of the whole process."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # Either would take most of a GPU's memory at once, and leave none for a second process.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     if (sys.platform, platform.machine()) == ("linux", "x86_64"):
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # quicker, and not on by default on AMD
     # Importing Keras and tracing a graph make very many objects, and hardly any garbage.

@@ -16,7 +16,7 @@ from tan_ntm_tf import devices
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import TanNtmError
 
-NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1"}
+NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1", "JAX_PLATFORMS": "cpu"}
 
 Result = TypeVar("Result")
 

@@ -31,6 +31,11 @@ def cpu_kernels_apply() -> bool:
     return not tf.config.get_visible_devices("GPU")
 
 
+def is_jax() -> bool:
+    """JAX crawls without XLA, so it compiles even what TensorFlow cannot or should not."""
+    return bool(keras.backend.backend() == "jax")
+
+
 def dense(input_width: int, width: int, activation: str | None = None, **kwargs: Any) -> Any:
     """With its weights created, so that they can be loaded before a first call."""
     layer = keras.layers.Dense(width, activation, **kwargs)

@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from tan_ntm_tf.layers.common import Shape, Tensor, cpu_kernels_apply
+from tan_ntm_tf.layers.common import Shape, Tensor, cpu_kernels_apply, is_jax
 
 
 class EmbeddingEncoder(keras.Layer):
@@ -19,8 +19,8 @@ class EmbeddingEncoder(keras.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        # XLA cannot call cuDNN's LSTM, and compiles anew for each shape. JAX crawls without it.
-        self.supports_jit = keras.backend.backend() == "jax"
+        # TensorFlow's XLA cannot call cuDNN's LSTM, and compiles anew for each shape.
+        self.supports_jit = is_jax()
         self.embedding = keras.layers.Embedding(
             vocabulary_size,
             embedding_width,
@@ -85,6 +85,7 @@ class LstmEncoder(EmbeddingEncoder):
         is_word = ops.not_equal(token_ids, 0)
         # cuDNN refuses a row that is all padding, so even an empty document takes one step.
         is_first = ops.equal(ops.arange(ops.shape(token_ids)[1]), 0)
-        states = self.lstm(self.embedding(token_ids), mask=ops.logical_or(is_word, is_first))
-        # At padding cuDNN writes zeros, where the generic loop repeats the last state.
+        # The mask only saves work, as padding comes last. With one, JAX would not use cuDNN.
+        mask = None if is_jax() else ops.logical_or(is_word, is_first)
+        states = self.lstm(self.embedding(token_ids), mask=mask)
         return states * ops.cast(is_word, states.dtype)[:, :, None]

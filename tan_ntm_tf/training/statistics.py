@@ -11,6 +11,7 @@ import keras
 import numpy as np
 
 from tan_ntm_tf.corpus.corpus import Batch
+from tan_ntm_tf.layers.common import is_jax
 from tan_ntm_tf.training.batches import predict
 
 
@@ -56,7 +57,7 @@ class BatchMoments(keras.Model):
         self.model = model
         self.norms = norms
         self.built = True
-        self.jit_compile = False
+        self.jit_compile = is_jax()
 
     def call(self, batch: Batch) -> list[tuple[Any, Any]]:
         self.model(batch, training=True)
