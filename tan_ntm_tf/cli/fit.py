@@ -165,7 +165,7 @@ def _remembered(table: Table, given: ReportColumns, inherited: ReportColumns) ->
         for field in ("id_column", "group_by", "date_column", "value_column")
         if (name := getattr(given, field)) is not None
     }
-    form = given.date_format or (None if given.date_column else inherited.date_format)
+    form = given.date_format_after(inherited)
     return replace(inherited, **names, date_format=form, delimiter=table.delimiter)
 
 

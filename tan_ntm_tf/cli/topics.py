@@ -98,9 +98,7 @@ def _edit(
     else:
         if count is not None:
             changes = {"merge": merges_to(before, count)}
-        after = edited(
-            before, before.scan(given.texts) if given else revision.scan, **changes, is_typed=True
-        )
+        after = edited(before, revision.evidence, **changes, is_typed=True)
     if after is before:
         say("Nothing to change.")
         return before.summary

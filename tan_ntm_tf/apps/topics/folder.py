@@ -1,6 +1,7 @@
 """A topic model's folder, which also holds the user's work: their edits, table and report."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -21,14 +22,8 @@ class TopicFormat(Format[TopicSummary]):
     ) -> None:
         """Another model's table and report go with it. `writers` give this one's."""
         assert isinstance(model.summary, TopicSummary)
-        with self._saving(folder, model.parts(), overwrite) as files:
-            try:
-                prepared = companions.prepare(folder, writers or {})
-                self.require_replaceable(folder, overwrite, model.summary)
-                fields = asdict(model.summary) | {"companions": prepared}
-                companions.commit(folder, self._manifest(files, fields), prepared)
-            finally:
-                companions.tidy(folder)
+        with self._replacing(folder, model, writers or {}, overwrite):
+            self.require_replaceable(folder, overwrite, model.summary)
 
     def update(
         self,
@@ -43,12 +38,25 @@ class TopicFormat(Format[TopicSummary]):
         Those in `users_own` stay so, and no later fit replaces them unasked.
         """
         folder = saved.folder
-        with self._saving(folder, model.parts(), overwrite=True) as files:
+        with self._replacing(folder, model, writers, overwrite=True, users_own=users_own):
+            now = *self._read_manifest(folder), companions.checksums(folder)
+            if repr(now) != repr((saved.files, saved.summary, checksums)):
+                raise TanNtmError(f"{folder} changed meanwhile. Run the command again.")
+
+    @contextmanager
+    def _replacing(
+        self,
+        folder: Path,
+        model: Model,
+        writers: companions.Writers,
+        overwrite: bool,
+        users_own: Collection[str] = (),
+    ) -> Iterator[None]:
+        """The block runs when all is written out of sight, and may still refuse the change."""
+        with self._saving(folder, model.parts(), overwrite) as files:
             try:
                 prepared = companions.prepare(folder, writers)
-                now = *self._read_manifest(folder), companions.checksums(folder)
-                if repr(now) != repr((saved.files, saved.summary, checksums)):
-                    raise TanNtmError(f"{folder} changed meanwhile. Run the command again.")
+                yield
                 ours = {name: prepared[name] for name in prepared if name not in users_own}
                 fields = asdict(model.summary) | {"companions": ours}
                 companions.commit(folder, self._manifest(files, fields), prepared)
@@ -62,15 +70,13 @@ class TopicFormat(Format[TopicSummary]):
         companions.bring_back(folder)
         if not overwrite and manifest_or_nothing(folder).get("format") == self.name:
             self.require_work_safe(folder, new)
-        self.require_writable(folder, overwrite)
+        _require_companions_writable(folder, overwrite)
         for name in [] if overwrite else companions.users_own(folder):
             raise refusal(folder, f"has a {name} that may hold your edits")
 
     def require_writable(self, folder: Path, overwrite: bool) -> None:
         super().require_replaceable(folder, overwrite)
-        for name in [] if overwrite else companions.COMMANDS:
-            if (folder / name).exists() and is_read_only(folder / name):
-                raise refusal(folder, f"has a read-only {name}")
+        _require_companions_writable(folder, overwrite)
 
     def require_work_safe(self, folder: Path, new: TopicSummary | None) -> None:
         """A program that edits its topics may save over its last run's, but not over typed ones."""
@@ -83,6 +89,12 @@ class TopicFormat(Format[TopicSummary]):
         found = super()._read_manifest(folder)
         companions.bring_back(folder)
         return found
+
+
+def _require_companions_writable(folder: Path, overwrite: bool) -> None:
+    for name in [] if overwrite else companions.COMMANDS:
+        if (folder / name).exists() and is_read_only(folder / name):
+            raise refusal(folder, f"has a read-only {name}")
 
 
 TOPIC_FOLDER = TopicFormat("topic model", "fit", TopicSummary)

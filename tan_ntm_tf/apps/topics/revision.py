@@ -14,7 +14,7 @@ from tan_ntm_tf.apps.topics.labelled import TOP, has_corrections, without_labels
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.reading import Scan
 from tan_ntm_tf.apps.topics.report import Analysis, Breakdowns, render, write_workbook
-from tan_ntm_tf.apps.topics.report.html_page import WITHOUT_DOCUMENTS
+from tan_ntm_tf.apps.topics.report.html_page import lacks_documents
 from tan_ntm_tf.apps.topics.summary import ReportColumns, TopicSummary
 from tan_ntm_tf.errors import TanNtmError, warn
 from tan_ntm_tf.sheets.documents import Documents, find_documents
@@ -50,11 +50,16 @@ class Revision:
         self.saved, self.model, self.folder = saved, model, saved.folder
         self._checksums = companions.checksums(self.folder)
         self._own = self._read_documents()
-        self._documents = self._own or given
+        self._given, self._documents = given, self._own or given
 
     @cached_property
     def scan(self) -> Scan | None:
         return self.model.scan(self._documents.texts) if self._documents else None
+
+    @property
+    def evidence(self) -> Scan | None:
+        """What an edit is learned from: the documents that were given, or else the folder's."""
+        return self.model.scan(self._given.texts) if self._given and self._own else self.scan
 
     def save(self, edited: Fitted, overwrite: bool = False) -> list[str]:
         """Gives the names of the files that it wrote anew."""
@@ -83,9 +88,8 @@ class Revision:
         """A report that has no documents never gains them."""
         if not (self._documents and self.scan):
             return {}
-        summary, page = edited.summary, self.folder / REPORT
-        is_bare = page.exists() and WITHOUT_DOCUMENTS.encode() in page.read_bytes()[:100_000]
-        has_documents = summary.report_has_documents and not is_bare
+        summary = edited.summary
+        has_documents = summary.report_has_documents and not lacks_documents(self.folder / REPORT)
         known, table = summary.report_columns, self._documents.table
         breakdowns = Breakdowns.read(table, ReportColumns(), known, has_documents)
         found = writers(edited, self._documents, self.scan, breakdowns, self.folder, has_documents)

@@ -71,6 +71,10 @@ class ReportColumns:
     value_column: str | None = None
     delimiter: str = ""  # which tells 1,234 from 1.234
 
+    def date_format_after(self, earlier: "ReportColumns") -> str | None:
+        """The earlier format belongs to the earlier column."""
+        return self.date_format or (None if self.date_column else earlier.date_format)
+
 
 @dataclass(frozen=True)
 class TopicSummary(Summary):

@@ -77,8 +77,7 @@ class Breakdowns:
             )
 
         def periods(name: str) -> Breakdown:
-            form = given.date_format or (None if given.date_column else remembered.date_format)
-            return by_period(read_dates(table, name, form))
+            return by_period(read_dates(table, name, given.date_format_after(remembered)))
 
         def values(name: str) -> Values:
             return Values(title(name), np.array(read_numbers(table, name), float))

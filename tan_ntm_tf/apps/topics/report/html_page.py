@@ -2,6 +2,7 @@
 
 import re
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -18,6 +19,7 @@ from tan_ntm_tf.metrics.intervals import difference_interval
 
 SCRIPTS = ("dom", "search", "corpus", "address", "csv", "documents", "map", "edits", "views")
 WITHOUT_DOCUMENTS = "This page contains none of the documents."
+HEAD = 100_000  # bytes, within which the styles and that notice end
 MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
@@ -63,6 +65,14 @@ def render(analysis: Analysis, has_documents: bool = True, folder: str = "MODEL"
         script=Markup(MODULE_SYNTAX.sub("", script)),
     )
     return environment.get_template("report.html").render().encode(errors="replace")
+
+
+def lacks_documents(page: Path) -> bool:
+    """The page itself has to tell, since `report` may have replaced the one that `fit` wrote."""
+    if not page.exists():
+        return False
+    with page.open("rb") as file:
+        return WITHOUT_DOCUMENTS.encode() in file.read(HEAD)
 
 
 def _documents(analysis: Analysis) -> dict[str, Any]:
