@@ -13,6 +13,7 @@ from tan_ntm_tf.layers.common import Tensor
 WINDOW, STRIDE = 20, 4  # every fourth window gives nearly the NPMI of all of them
 MAX_WORDS = 5_000  # the table then takes 100 MB
 MAX_TOKENS = 3_000_000
+BLOCK = 1_000  # words whose pairs are counted at a time
 DOUBT = 5  # a pair that is in this many documents gets half of its NPMI
 
 TOP, CANDIDATES = 10, 15
@@ -31,16 +32,17 @@ class WordPairs:
         self.slots = np.full(len(corpus.vocabulary), len(common), np.int32)
         self.slots[common] = np.arange(len(common))
 
-        windows = _windows(corpus)[:, common]
-        together = (windows.T @ windows).tocoo()
-        chances = together.diagonal() / windows.shape[0]
-        first, second = together.coords
-        joint = together.data / windows.shape[0]
-        npmi = np.log(joint / (chances[first] * chances[second])) / -np.log(joint)
-        documents = (has_word[:, common].T @ has_word[:, common]).toarray()[first, second]
-
+        windows, has_word = _windows(corpus)[:, common].tocsc(), has_word[:, common].tocsc()
+        chances = windows.sum(axis=0) / windows.shape[0]
         self.table = np.zeros((len(common) + 1, len(common) + 1), np.float32)
-        self.table[first, second] = npmi * documents / (documents + DOUBT)
+        for start in range(0, len(common), BLOCK):
+            block = slice(start, start + BLOCK)
+            together = (windows.T @ windows[:, block]).tocoo()
+            first, second = together.coords
+            joint = together.data / windows.shape[0]
+            npmi = np.log(joint / (chances[first] * chances[start + second])) / -np.log(joint)
+            documents = (has_word.T @ has_word[:, block]).toarray()[first, second]
+            self.table[first, start + second] = npmi * documents / (documents + DOUBT)
         np.fill_diagonal(self.table, 0)
 
 

@@ -144,7 +144,7 @@ def tan_plus(task: Task) -> Fit:
     from tan_ntm_tf.devices import start_keras
 
     start_keras()
-    from tan_ntm_tf.apps.topics.fit import make_learner
+    from tan_ntm_tf.apps.topics.learning import make_learner
     from tan_ntm_tf.apps.topics.settings import TopicSettings
     from tan_ntm_tf.corpus import Corpus
     from tan_ntm_tf.plus.learner import default_guide, word_vectors

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Reading, unknown_warning
+from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Reading, in_parts, unknown_warning
 from tan_ntm_tf.apps.topics.summary import default_name
 from tan_ntm_tf.errors import say, warn
 from tan_ntm_tf.sheets.table import Cell, Table, as_text
@@ -28,10 +28,11 @@ def labels(model: Fitted, reading: Reading) -> Iterator[list[Cell]]:
     names: list[list[Cell]] = [[topic.topic, topic.name] for topic in model.topics]
     blank = [None] * len(names)
     scores = np.floor(1000 * reading.fit_scores) / 1000  # never up to the score that fits
-    rows = reading.tops, reading.corpus.lengths, reading.proportions.round(7), scores.tolist()
+    rounded = (row for part in in_parts(reading.proportions) for row in part.round(7).tolist())
+    rows = reading.tops, reading.corpus.lengths, rounded, scores.tolist()
     for top, length, proportions, score in zip(*rows, strict=True):
         cells = [None, None] if top == NO_TOPIC else names[top]
-        cells = [*cells, *(proportions.tolist() if length else blank)]
+        cells = [*cells, *(proportions if length else blank)]
         yield cells + [None if score != score else score] * bool(model.gauge)
 
 

@@ -12,7 +12,7 @@ from tan_ntm_tf.apps.saved import Saved, common_parts
 from tan_ntm_tf.apps.topics.explanation import AttendedWord, Explanation
 from tan_ntm_tf.apps.topics.gauge import Gauge
 from tan_ntm_tf.apps.topics.network import Network, open_network
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Floats, Reading, Scan
+from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Floats, Reading, Scan, in_parts
 from tan_ntm_tf.apps.topics.scanner import Scanner
 from tan_ntm_tf.apps.topics.summary import Topic, TopicSummary
 from tan_ntm_tf.apps.topics.view import View, ViewArrays
@@ -77,9 +77,10 @@ class Fitted:
         ids = {word: number for number, word in enumerate(self.lexicon.words, start=1)}
         scores = np.zeros(len(reading.corpus))
         for column, topic in enumerate(self.topics):
-            rows = np.flatnonzero(reading.tops == column)
-            counts = reading.corpus.select(rows).sparse_counts()[:, [ids[w] for w in topic.words]]
-            scores[rows] = reading.proportions[rows, column] * (1 + np.diff(counts.indptr))
+            words = [ids[word] for word in topic.words]
+            for rows in in_parts(np.flatnonzero(reading.tops == column)):
+                counts = reading.corpus.select(rows).sparse_counts()[:, words]
+                scores[rows] = reading.proportions[rows, column] * (1 + np.diff(counts.indptr))
         return scores.round(4)  # so that of two copies the first is first
 
     def best_rows(self, reading: Reading, count: int) -> list[list[int]]:

@@ -65,9 +65,12 @@ class ArrayNetwork:
         self.archive = archive
         (self.embeddings,), (self.idf,) = arrays["encoder/embedding/vars"], arrays["vars"]
         kernel, recurrent, bias = arrays["encoder/lstm/cell/vars"]
-        # All four gates take one tanh, since sigmoid(x) = ½ + ½ tanh(x / 2).
-        halved = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), len(recurrent))
-        self.inputs, self.recurrent = (self.embeddings @ kernel + bias) * halved, recurrent * halved
+        # One exp serves all gates: sigmoid(x) = 1 / (1 + exp -x), and tanh x = 2 sigmoid(2x) - 1.
+        factors = np.array([-1, -1, -2, -1], np.float32)[:, None, None]
+        self.inputs, self.recurrent = (  # (4, V, H) and (4, H, H)
+            factors * np.stack(np.hsplit(weights, 4))
+            for weights in (self.embeddings @ kernel + bias, recurrent)
+        )
 
         # Sums over the topics go in an order of their own, so that renumbering changes no digit.
         (decoder, *_) = arrays["decoder/vars"]
@@ -129,17 +132,19 @@ class ArrayNetwork:
         scores = np.exp(scores - by_document(np.maximum))
         return states, scores / by_document(np.add)
 
+    @np.errstate(over="ignore")  # an infinite denominator gives the right 0
     def _states(self, documents: Corpus) -> NDArray[np.float32]:
         """The longest document is the first, so those that go on are always the first few."""
-        width, lengths = len(self.recurrent), documents.lengths
+        width, lengths = self.recurrent.shape[1], documents.lengths
         states = np.empty((len(documents.tokens), width), np.float32)
         state = cell = np.zeros((len(documents), width), np.float32)
         for position, going in enumerate(np.searchsorted(-lengths, -np.arange(lengths[0]))):
             places = documents.offsets[:going] + position
-            gates = np.tanh(self.inputs[documents.tokens[places]] + state[:going] @ self.recurrent)
-            admit, keep, content, show = (gates[:, n * width : (n + 1) * width] for n in range(4))
-            cell = ((1 + keep) * cell[:going] + (1 + admit) * content) / 2
-            states[places] = state = (1 + show) * np.tanh(cell) / 2
+            gates = state[:going] @ self.recurrent
+            gates += self.inputs.take(documents.tokens[places], axis=1)
+            admit, keep, content, show = np.add(1, np.exp(gates, out=gates), out=gates)
+            cell = cell[:going] / keep + (2 / content - 1) / admit
+            states[places] = state = (2 / (1 + np.exp(-2 * cell)) - 1) / show
         return states
 
 

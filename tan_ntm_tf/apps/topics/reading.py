@@ -84,6 +84,11 @@ class Reading:
         return np.array([self.sizes.sum(), self.is_counted.sum(), unknown, len(self.corpus)])
 
 
+def in_parts(rows: NDArray[Any]) -> list[NDArray[Any]]:
+    """Views of a few thousand rows each, so that work on a large corpus copies only so many."""
+    return np.array_split(rows, 1 + len(rows) // 5_000)
+
+
 def unknown_warning(tally: NDArray[np.int64]) -> str | None:
     *_, unknown, documents = tally.tolist()
     verb = "has" if unknown == 1 else "have"

@@ -3,7 +3,7 @@
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -39,10 +39,15 @@ class Scanner:
     def scan(self, texts: Sequence[str], verbose: bool = False) -> Scan:
         passages = Passages.of(texts, self.lexicon.passage)
         chunks = _chunks(counted(passages.texts, len(passages.texts), verbose))
-        parts = [found for _, found in self._each(Passages.of(chunk, "") for chunk in chunks)]
-        corpora, shares, scores = zip(*parts or [self.find([])], strict=True)
-        corpus = Corpus.concatenated(corpora)
-        return Scan(passages, corpus, np.concatenate(shares), np.concatenate(scores))
+        count, topics = len(passages.texts), len(self.network.word_distributions())
+        shares, scores, done = np.empty((count, topics)), np.empty(count), 0
+        corpora = [self.lexicon.encode([])]
+        for _, (corpus, *found) in self._each(Passages.of(chunk, "") for chunk in chunks):
+            rows = slice(done, done := done + len(corpus))
+            shares[rows], scores[rows] = found
+            # A worker's corpus brings a copy of every word.
+            corpora.append(replace(corpus, vocabulary=corpora[0].vocabulary))
+        return Scan(passages, Corpus.concatenated(corpora), shares, scores)
 
     def scan_in_chunks(self, texts: Iterable[str], total: int) -> Iterator[Scan]:
         """Holds only some of the texts at a time. `total` is for the progress bar."""

@@ -68,7 +68,7 @@ def test_transform_encodes_a_part_at_a_time_with_the_same_result(
 def test_a_large_input_is_fitted_on_a_sample_and_read_by_several_processes(monkeypatch):
     texts, themes = reviews(400)
     with monkeypatch.context() as patch:
-        patch.setattr("tan_ntm_tf.apps.topics.fit.SAMPLE", 150)
+        patch.setattr("tan_ntm_tf.apps.topics.learning.SAMPLE", 150)
         patch.setattr(scanner, "CHUNK_DOCUMENTS", 50)
         patch.setattr(scanner, "cores", lambda: 2)
         patch.setattr(scanner.Scanner, "find", lambda *_: 1 / 0)  # in this process alone
