@@ -185,6 +185,10 @@ TOOLS = {
         "reproduce.studies.speed.waits:main",
         "Times small commands, a large report in Chromium, and a corpus of Yelp's size.",
     ),
+    "sample": (
+        "reproduce.studies.speed.sample:main",
+        "Fits AG News from samples of three sizes, and scores the topics of all its stories.",
+    ),
     "durations": (
         "reproduce.durations:main",
         "Times each script's demo, from an empty output folder, and prints JSON.",

@@ -44,7 +44,7 @@ class CsvBenchmark:
 
     def load(self, data_folder: Path, cache: Path | None = None) -> Dataset:
         """A file with fewer rows than the published one makes this `<name>-subset`."""
-        paths = [self._own_file(data_folder, s) or s.source.fetch(data_folder) for s in self.splits]
+        paths = [self._path(data_folder, split) for split in self.splits]
 
         def prepare() -> Dataset:
             print(f"Preparing {self.name}. A whole one takes some minutes.", file=sys.stderr)
@@ -56,6 +56,13 @@ class CsvBenchmark:
         if cache is None:
             return prepare()
         return prepared.cached(prepare, cache / self.name, paths, repr(self.recipe))
+
+    def training_rows(self, data_folder: Path) -> list[Row]:
+        """Their texts are raw."""
+        return self._read(self.splits[0], self._path(data_folder, self.splits[0]))
+
+    def _path(self, data_folder: Path, split: Split) -> Path:
+        return self._own_file(data_folder, split) or split.source.fetch(data_folder)
 
     def _own_file(self, data_folder: Path, split: Split) -> Path | None:
         return find(data_folder, f"{self.name}/{split.name}.csv")

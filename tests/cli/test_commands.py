@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from reproduce.studies.speed.watching import STAGES
 from tan_ntm_tf import TopicModel
 from tan_ntm_tf.training.progress import Progress
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
@@ -34,6 +35,10 @@ def test_fit_writes_a_model_a_table_and_a_report_that_agree(tan_ntm, source, tmp
     assert "column 'Comment'" in errors
     assert errors.count("2 of 152 documents have no known word") == 1
     assert "until converged" in out
+    announced = [
+        start for line in errors.splitlines() for start in STAGES if line.startswith(start)
+    ]
+    assert [*dict.fromkeys(announced)] == [*STAGES]  # by which waits.sh profiles a fit
     assert not list(tmp_path.glob(".*"))
 
     folder = tmp_path / "reviews-topics"

@@ -79,38 +79,6 @@ def scale_table(record: Record) -> Table:
     )
 
 
-def waits_tables(record: Record) -> list[Table]:
-    seconds, page = record["seconds"], record["page"]
-    method = f"Medians of {record['rounds']} rounds, on {_processor(record)}."
-    rows: list[Row] = [
-        [name, f"{own:.2f}", f"{own / seconds['import tensorflow']:.2f}"]
-        for name, own in seconds.items()
-    ]
-    title, header = (
-        "Applying a model: processor time of the whole command",
-        ["Command", "Seconds", "Ratio"],
-    )
-    tables = [Table("waits", title, header, {"": rows}, [f"With the demo's model. {method}"])]
-    rows = [
-        [run["command"], f"{run['documents']:,}", f"{run['seconds']:.0f}", f"{run['peak_gb']:.1f}"]
-        for run in record["large"]
-    ]
-    note = (
-        f"One run each, by the clock, on {_processor(record)}. GB: the peak of the command and its "
-        "workers together. The reviews are generated, in Yelp's shape, and have no topics."
-    )
-    header = ["Command", "Reviews", "Seconds", "GB"]
-    tables.append(Table("waits-large", "A large corpus", header, {"": rows}, [note]))
-    if page:
-        rows = [[name, f"{own:.2f}"] for name, own in page["seconds"].items()]
-        title = f"A report of {page['documents']:,} sentences, {page['megabytes']} MB, in Chromium"
-        note = (
-            f"The first search also parses the texts. A later one is the slowest of three. {method}"
-        )
-        tables.append(Table("waits-page", title, ["Step", "Seconds"], {"": rows}, [note]))
-    return tables
-
-
 def bfloat16_table(rounded: Record, plain: Sequence[Record]) -> Table:
     """`plain` has the float32 seeds of the same cell."""
     rows: list[Row] = [

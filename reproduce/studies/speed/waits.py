@@ -1,32 +1,28 @@
 """What a user waits for: small commands, a large report in a browser, and a large corpus."""
 
 import json
-import os
 import random
 import resource
 import shutil
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import psutil
 from playwright.sync_api import sync_playwright
 
+from reproduce.engine.processes import THREAD_VARIABLES, Process
 from reproduce.engine.provenance import provenance
 from reproduce.records import Record
 from reproduce.studies.speed.generated import SHAPES, generated_corpus, write_reviews
-from reproduce.studies.speed.tables import waits_tables
+from reproduce.studies.speed.waits_tables import waits_tables
+from reproduce.studies.speed.watching import TAN_NTM, sampled, watched
 from tan_ntm_tf.corpus.demo import news_texts
-from tan_ntm_tf.errors import TanNtmError
 
-ROUNDS, DOCUMENTS = 5, 50_000
+ROUNDS, FITTED, DOCUMENTS = 5, 5_000, 50_000
 QUERIES = ("the", "government", '"prime minister" said')
-TAN_NTM = "from tan_ntm_tf.cli import run; run()"
-USERS_ENVIRONMENT = {name: value for name, value in os.environ.items() if "ONEDNN" not in name}
 TYPE = """query => new Promise(done => {
   const box = document.getElementById("search"), started = performance.now();
   box.value = query;
@@ -39,12 +35,14 @@ def main(as_json: bool, documents: int | None) -> int:
     sentences = [each for text in news_texts() for each in text.split(". ") if len(each) > 40]
     with TemporaryDirectory() as name:
         folder = Path(name)
-        for count in (10, DOCUMENTS):
+        for count in (10, FITTED, DOCUMENTS):
             lines = random.Random(0).choices(sentences, k=count)
             (folder / f"{count}.txt").write_text("\n".join(lines))
         _seconds(folder, TAN_NTM, "demo", "--out", "model")
         record = {"rounds": ROUNDS, "seconds": _commands(folder), "page": _page(folder)}
-        record["large"] = _large(folder, documents or SHAPES["yelp"].documents)
+        record["small"] = {"documents": FITTED, **watched(folder, ["fit", f"{FITTED}.txt"])}
+        record["large"] = _large(folder, documents := documents or SHAPES["yelp"].documents)
+        record["transform"] = _profile(folder, documents // 10)
     record |= provenance()
     tables = (table.text() for table in waits_tables(record))
     print(json.dumps(record, indent=2) if as_json else "\n".join(tables))
@@ -86,23 +84,16 @@ def _large(folder: Path, documents: int) -> list[Record]:
         ("transform", documents, "transform large {0}.csv --out {0}-out.csv"),
     ]
     return [
-        {"command": name, "documents": size, **_watched(folder, flags.format(size).split())}
+        {"command": name, "documents": size, **watched(folder, flags.format(size).split())}
         for name, size, flags in runs
     ]
 
 
-def _watched(folder: Path, arguments: list[str]) -> Record:
-    """The time on the clock, and the most memory that it and its workers hold together."""
-    started, peak = time.perf_counter(), 0
-    command = [sys.executable, "-P", "-c", TAN_NTM, *arguments]
-    process = psutil.Popen(command, cwd=folder, stdout=sys.stderr, env=USERS_ENVIRONMENT)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))
-        time.sleep(0.2)
-    if process.returncode:
-        raise TanNtmError(f"tan-ntm {arguments[0]} failed. If memory ran out, lower --documents.")
-    return {"seconds": round(time.perf_counter() - started, 1), "peak_gb": round(peak / 1e9, 2)}
+def _profile(folder: Path, documents: int) -> dict[str, float]:
+    """Of `transform`, with one thread and so without workers."""
+    paths = folder / "large", folder / f"{documents}.csv", "--out", folder / "profiled.csv"
+    with Process(dict.fromkeys(THREAD_VARIABLES, "1")) as process:
+        return process.call(sampled, ["transform", *map(str, paths)])
 
 
 def _page(folder: Path) -> Record | None:

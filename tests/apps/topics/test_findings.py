@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 from scipy import stats
 
 from tan_ntm_tf import TanNtmError
@@ -129,3 +129,16 @@ def test_a_report_without_documents_quotes_none_and_compares_two_files(saved, ta
         assert f" of {600 - IS_POST.sum()}) in old.csv to 2" in written
         assert "secret" not in written
         assert "were by a" not in written
+
+
+def test_the_named_sheet_is_read_from_both_workbooks_of_a_comparison(saved, tan_ntm, tmp_path):
+    for name, count in (("old", 100), ("new", 200)):
+        book = Workbook()
+        for sheet, texts in ((book.active, TEXTS[:500]), (book.create_sheet("May"), TEXTS[:count])):
+            for cell in ("text", *texts):
+                sheet.append([cell])
+        book.save(tmp_path / f"{name}.xlsx")
+    flags = "--compare", tmp_path / "old.xlsx", "--sheet", "May", "--out", tmp_path / "a.html"
+    assert tan_ntm("report", saved, tmp_path / "new.xlsx", *flags)[0] == 0
+    _, old, new, *_ = load_workbook(tmp_path / "summary.xlsx")["By file"].values
+    assert (old[:2], new[:2]) == (("old.xlsx", 100), ("new.xlsx", 200))

@@ -46,3 +46,7 @@ def test_speeches_that_all_mix_the_subjects_give_those_subjects(tmp_path):
     assert sum(word.weight for word in words if word.start > 0.7 * len(speeches[0])) > 0.8
     page = model.report(speeches, tmp_path / "report.html", groups=[*"ab" * 6]).read_text()
     assert "12 documents, read as" in page
+
+    model.save(tmp_path / "model")
+    later = TopicModel(earlier=tmp_path / "model", epochs=4, encoder="words").fit(speeches[:8])
+    assert [topic_of(later, theme) for theme in THEMES] == columns

@@ -1,5 +1,7 @@
 """What the benchmarks measure with. They themselves are not run here."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -7,12 +9,13 @@ from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.studies.speed.generated import SHAPES, generated_corpus, write_reviews
 from reproduce.studies.speed.step import _summary
+from reproduce.studies.speed.watching import PARTS
 from reproduce.studies.speed.yardsticks import necessary_gflop
 from reproduce.studies.topics.cells import plan, setting_of
 from reproduce.studies.topics.methods import make_model
 from tan_ntm_tf.config import TanNtmConfig
 from tan_ntm_tf.corpus.preprocessing import prune
-from tests.helpers import csv_rows
+from tests.helpers import csv_rows, write
 
 
 def test_the_necessary_work_counts_real_tokens_and_each_word_once():
@@ -27,6 +30,19 @@ def test_the_necessary_work_counts_real_tokens_and_each_word_once():
 def test_a_speedup_is_a_ratio_within_a_turn():
     turns = [{"literal": 4, "fast": 1}, {"literal": 8, "fast": 2}, {"literal": 3, "fast": 3}]
     assert _summary(turns) == {"speedup": 4, "literal_seconds": 4, "fast_seconds": 2}
+
+
+def test_transform_runs_every_function_that_its_profile_names(saved, tan_ntm, tmp_path):
+    source, called = (
+        write(tmp_path / "new.csv", "text\nThe pizza was cold.\nThe van was late."),
+        set(),
+    )
+    sys.setprofile(lambda frame, *_: called.add(frame.f_code.co_qualname))
+    try:
+        tan_ntm("transform", saved, source, "--out", tmp_path / "out.csv")
+    finally:
+        sys.setprofile(None)
+    assert not PARTS.keys() - called
 
 
 @pytest.mark.parametrize("name", SHAPES)

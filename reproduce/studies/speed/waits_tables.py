@@ -1,0 +1,112 @@
+"""The tables of `waits.sh` and `sample.sh`, and the time of a fit beside other tools'."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from reproduce.catalogue import LABELLED
+from reproduce.records import Record, describe_hardware
+from reproduce.render.results import runs_of
+from reproduce.render.table import Estimate, Row, Table
+
+SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")
+
+
+def waits_tables(record: Record) -> list[Table]:
+    drawers = _commands, _large, _stages, _transform, *[_page] * bool(record["page"])
+    return [draw(record) for draw in drawers]
+
+
+def _commands(record: Record) -> Table:
+    seconds = record["seconds"]
+    rows: list[Row] = [
+        [name, f"{own:.2f}", f"{own / seconds['import tensorflow']:.2f}"]
+        for name, own in seconds.items()
+    ]
+    title = "Applying a model: processor time of the whole command"
+    notes = [f"With the demo's model. {_medians(record)}"]
+    return Table("waits", title, ["Command", "Seconds", "Ratio"], {"": rows}, notes)
+
+
+def _large(record: Record) -> Table:
+    rows: list[Row] = [
+        [run["command"], f"{run['documents']:,}", f"{run['seconds']:.0f}", f"{run['peak_gb']:.1f}"]
+        for run in record["large"]
+    ]
+    note = (
+        f"One run each, by the clock, on {_processor(record)}. GB: the peak of the command and its "
+        "workers together. The reviews are generated, in Yelp's shape, and have no topics."
+    )
+    header = ["Command", "Reviews", "Seconds", "GB"]
+    return Table("waits-large", "A large corpus", header, {"": rows}, [note])
+
+
+def _stages(record: Record) -> Table:
+    small, large = record["small"], record["large"][0]
+
+    def cells(run: Record, name: str) -> list[str]:
+        stage = run["stages"].get(name)
+        return [f"{stage['seconds']:.1f}", f"{stage['peak_gb']:.1f}"] if stage else ["", ""]
+
+    rows: list[Row] = [[name, *cells(small, name), *cells(large, name)] for name in large["stages"]]
+    note = (
+        f"Small: {small['documents']:,} sentences of news. Large: the {large['documents']:,} "
+        f"reviews. One run each, by the clock, on {_processor(record)}."
+    )
+    header = ["Stage", "Small, s", "Small, GB", "Large, s", "Large, GB"]
+    return Table("waits-stages", "Where a fit spends its time", header, {"": rows}, [note])
+
+
+def _transform(record: Record) -> Table:
+    rows: list[Row] = [[part, f"{share:.0%}"] for part, share in record["transform"].items()]
+    notes = [
+        f"Of its processor time on {record['large'][1]['documents']:,} reviews, in one thread."
+    ]
+    title = "Where transform spends its time"
+    return Table("waits-transform", title, ["Part", "Share"], {"": rows}, notes)
+
+
+def _page(record: Record) -> Table:
+    page = record["page"]
+    rows: list[Row] = [[name, f"{own:.2f}"] for name, own in page["seconds"].items()]
+    title = f"A report of {page['documents']:,} sentences, {page['megabytes']} MB, in Chromium"
+    note = "The first search also parses the texts. A later one is the slowest of three. "
+    return Table("waits-page", title, ["Step", "Seconds"], {"": rows}, [note + _medians(record)])
+
+
+def fit_times(labelled: Sequence[Record], waits: Record) -> Table:
+    def row(name: str) -> Row:
+        cells = [runs_of(labelled, name, method) for method in ("fit", "tomotopy-lda", "bertopic")]
+        ours, lda, bertopic = (fmean(run["seconds"] for run in runs) for runs in cells)
+        others = (lda + waits["seconds"]["import tensorflow"], bertopic)
+        times = (f"{other:.0f} ({other / ours:.1f}×)" for other in others)
+        return [LABELLED[name], f"{cells[0][0]['data']['train']:,}", f"{ours:.0f}", *times]
+
+    note = (
+        "Seconds of processor time on one core, from the records of labelled.sh. × is how many "
+        "times as long as ours. LDA is tomotopy's, for 1,000 sweeps, and TensorFlow's import is "
+        "added to it. BERTopic's includes embedding the texts."
+    )
+    header = ["Corpus", "Texts", "Ours", "LDA and import", "BERTopic"]
+    return Table(
+        "fit-times", "A fit of short texts", header, {"": [*map(row, SHORT_TEXTS)]}, [note]
+    )
+
+
+def sample_table(record: Record) -> Table:
+    rows: list[Row] = [
+        [f"{int(size):,}", Estimate(scores, 3)] for size, scores in record["nmi"].items()
+    ]
+    note = (
+        f"{record['topics']} topics, in {record['documents']:,} of AG News's 120,000 training "
+        "stories. All of those are scored. Mean ± standard deviation (number of seeds)."
+    )
+    header = ["Learned from", "NMI with the labels"]
+    return Table("sample", "What a sample loses", header, {"": rows}, [note])
+
+
+def _medians(record: Record) -> str:
+    return f"Medians of {record['rounds']} rounds, on {_processor(record)}."
+
+
+def _processor(record: Record) -> str:
+    return describe_hardware({**record["hardware"], "gpu": None})
