@@ -81,7 +81,8 @@ VARIANTS = {
 # What the tables take from the search in trials.py. Every variant has T-TAN's choice.
 CHOSEN: dict[str, Changes] = {
     **dict.fromkeys(VARIANTS, CUT_BAG),
-    "prodlda-cut": {"hidden_width": 450},
+    # Five trials tie in training NPMI. This one, T-TAN's schedule, is best on the held-back fifth.
+    "prodlda-cut": {"batch_size": 100, "decay": DECAY, "epochs": 100},
     "nb-ntm": {"prior_shape": 0.5},
     "gnb-ntm": {"prior_shape": 0.5},
 }

@@ -91,6 +91,12 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
             Pair(_accuracy("t-tan"), _accuracy(method)) for method in TABLE_3 if method != "t-tan"
         ],
         "Its context vector does better": [Pair(("t-tan", "accuracy.context"), _accuracy("t-tan"))],
+        "It does so if the classifier has a penalty": [
+            Pair(
+                ("t-tan", "accuracy_standardised.context"),
+                ("t-tan", "accuracy_standardised.latent"),
+            )
+        ],
     },
     "Elsewhere": {
         "The same on AG News and Yelp": "we have subsets",
@@ -165,7 +171,7 @@ def verdict_sentences(records: Sequence[Record]) -> list[str]:
     attention = OVER_CONSTANT if compare(records, OVER_CONSTANT[0]) else OVER_VANILLA
     return [
         _reproduction(runs_of(records, DATASET, "t-tan")),
-        _lead(records, SAME_BAG, "a ProdLDA with the same bag of words and less tuning"),
+        _lead(records, SAME_BAG, "a ProdLDA with the same bag of words and as much tuning"),
         _lead(records, attention, "the same network with attention that uses no topics"),
     ]
 

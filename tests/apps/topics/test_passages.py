@@ -1,6 +1,7 @@
 """Long documents are modelled by passage."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,5 +49,6 @@ def test_speeches_that_all_mix_the_subjects_give_those_subjects(tmp_path):
     assert "12 documents, read as" in page
 
     model.save(tmp_path / "model")
-    later = TopicModel(earlier=tmp_path / "model", epochs=4, encoder="words").fit(speeches[:8])
+    with pytest.warns(UserWarning, match="3 of the earlier model's topics persist"):
+        later = TopicModel(earlier=tmp_path / "model", epochs=4, encoder="words").fit(speeches[:8])
     assert [topic_of(later, theme) for theme in THEMES] == columns
