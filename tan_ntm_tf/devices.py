@@ -40,6 +40,11 @@ def start_keras() -> None:
     gc.freeze()
 
 
+def spare_memory() -> None:
+    """Before `start_keras`. oneDNN keeps a kernel for each batch shape, up to 0.5 GB a thread."""
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+
+
 def import_keras() -> None:
     """For library code: without TensorFlow's start-up notices, and with no lasting setting."""
     if "keras" in sys.modules:

@@ -14,10 +14,12 @@ from tan_ntm_tf.apps.topics.summary import ReportColumns
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.cli.topics import load, print_topics
-from tan_ntm_tf.devices import start_keras
+from tan_ntm_tf.devices import spare_memory, start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 from tan_ntm_tf.sheets.documents import Documents, find_documents
 from tan_ntm_tf.sheets.table import Table
+
+MANY_DOCUMENTS = 100_000  # with which memory is scarcer than time
 
 
 def demo(
@@ -134,6 +136,8 @@ def _fit(
 
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
     breakdowns = Breakdowns.read(documents.table, columns, inherited, has_documents)
+    if len(documents.texts) > MANY_DOCUMENTS and settings.preset != "paper":
+        spare_memory()
     with shell.resumable(out) as checkpoints:
         from tan_ntm_tf.apps.topics.fit import fit
 

@@ -1,7 +1,6 @@
 """The commands that list, edit and search a saved model's topics."""
 
 import json
-import os
 import re
 from dataclasses import asdict
 from pathlib import Path
@@ -14,7 +13,7 @@ from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
 from tan_ntm_tf.apps.topics.summary import Topic, TopicSummary
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.devices import start_keras
+from tan_ntm_tf.devices import spare_memory, start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 
 if TYPE_CHECKING:
@@ -182,6 +181,5 @@ def _open(folder: Path) -> "Fitted":
 
 
 def _start_keras() -> None:
-    # oneDNN keeps a kernel for each shape of batch, up to 0.5 GB a thread, and saves no time here.
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+    spare_memory()  # which costs no time when a model is only applied
     start_keras()
