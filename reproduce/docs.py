@@ -17,7 +17,8 @@ from reproduce.render.table import Row, Table
 from reproduce.scripts import SCRIPTS
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.plus.tables import reading_table
-from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables, waits_tables
+from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables
+from reproduce.studies.speed.waits_tables import fit_times, sample_table, waits_tables
 from reproduce.studies.topics.claims import claims_table, verdict_sentences
 from reproduce.studies.topics.figures import draw_all, draw_figure2
 from reproduce.studies.topics.search import search_tables, sizes_table
@@ -75,9 +76,9 @@ def _ours() -> Results:
 
 def _blocks() -> dict[str, str]:
     results, trials = _ours(), read_records(RESULTS / "search")
-    speed, scale, waits, demo, rounded, readings = (
+    speed, scale, waits, sample, demo, rounded, readings = (
         json.loads((RESULTS / f"{name}.json").read_bytes())
-        for name in ("speed", "scale", "waits", "demo", "bfloat16", "reading")
+        for name in ("speed", "scale", "waits", "sample", "demo", "bfloat16", "reading")
     )
     drawn = [
         *(table for name in ON_20NG for table in _tables_of(name, "--datasets", "20ng")),
@@ -87,11 +88,13 @@ def _blocks() -> dict[str, str]:
         reading_table(readings),
         headline(results),
         sizes_table(results.ours),
-        *search_tables(trials, ["t-tan"]),
+        *search_tables(trials, ["t-tan", "prodlda-cut"]),
         *speed_tables(speed),
         bfloat16_table(rounded, runs_of(our_records("cpu"), "20ng", "t-tan")),
         scale_table(scale),
         *waits_tables(waits),
+        fit_times(our_records(script="labelled"), waits),
+        sample_table(sample),
         durations_table(demo, speed),
         claims_table(results.ours),
     ]

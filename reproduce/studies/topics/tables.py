@@ -13,7 +13,7 @@ from reproduce.studies.topics.scrutiny import DISTINCT, newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
     "Compare TAN-NTM with ProdLDA on the cut bag. Both count only a document's first words, which "
-    "raises T-TAN's NPMI. ProdLDA had as many trials. The other rows count every word, as published."
+    "raises T-TAN's NPMI. ProdLDA had as many trials. The others count every word, as published."
 )
 LEGEND = "Cells show the mean ± standard deviation (number of seeds). Empty: not run."
 PLANTED = "Planted topics: made-up documents, whose label is their main topic."
