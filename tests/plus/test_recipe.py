@@ -47,6 +47,8 @@ def test_the_table_of_pairs_is_the_metrics_npmi_shrunk_by_the_documents(monkeypa
         )
     assert np.median(errors) < 0.005 < 0.3 < pairs.table.max()
     assert not pairs.table[30].any()
+    monkeypatch.setattr(reward, "BLOCK", 7)
+    np.testing.assert_array_equal(WordPairs(corpus).table, pairs.table)
 
 
 def test_the_rewards_gradient_is_each_candidates_centred_gain():

@@ -12,6 +12,7 @@ from tan_ntm_tf.text.passages import Passages
 
 NO_TOPIC = -1
 FITS = 0.5  # the lowest fit score of a text that gets a topic
+PART_ROWS = 5_000
 
 Floats = NDArray[np.float64]
 
@@ -85,8 +86,8 @@ class Reading:
 
 
 def in_parts(rows: NDArray[Any]) -> list[NDArray[Any]]:
-    """Views of a few thousand rows each, so that work on a large corpus copies only so many."""
-    return np.array_split(rows, 1 + len(rows) // 5_000)
+    """Views of `rows`, so that work on a large corpus copies only a part of it at a time."""
+    return np.array_split(rows, 1 + len(rows) // PART_ROWS)
 
 
 def unknown_warning(tally: NDArray[np.int64]) -> str | None:

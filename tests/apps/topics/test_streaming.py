@@ -69,6 +69,7 @@ def test_a_large_input_is_fitted_on_a_sample_and_read_by_several_processes(monke
     texts, themes = reviews(400)
     with monkeypatch.context() as patch:
         patch.setattr("tan_ntm_tf.apps.topics.learning.SAMPLE", 150)
+        patch.setattr("tan_ntm_tf.apps.topics.reading.PART_ROWS", 70)
         patch.setattr(scanner, "CHUNK_DOCUMENTS", 50)
         patch.setattr(scanner, "cores", lambda: 2)
         patch.setattr(scanner.Scanner, "find", lambda *_: 1 / 0)  # in this process alone
