@@ -25,7 +25,8 @@ def test_the_readme_and_the_docs_show_the_records():
 
 def test_a_changed_result_makes_the_pages_stale(monkeypatch):
     altered = [{**record, "npmi": record["npmi"] + 0.01} for record in docs.our_records()]
-    monkeypatch.setattr(docs, "our_records", lambda profile=None: altered)
+    by_script = {"table2": altered, "labelled": docs.our_records(script="labelled")}
+    monkeypatch.setattr(docs, "our_records", lambda _=None, script="table2": by_script[script])
     assert {"README.md", "results.md"} <= {page.name for page in docs.stale_pages()}
 
 
