@@ -72,3 +72,8 @@ def vectors_name(record: Record) -> str | None:
 def describe_hardware(hardware: dict[str, Any]) -> str:
     cores = f"{hardware['cores']} core{'s' * (hardware['cores'] != 1)}"
     return str(hardware["gpu"] or f"{hardware['processor']}, {cores}")
+
+
+def describe_processor(record: Record) -> str:
+    """For a benchmark that keeps to the CPU, whether or not the machine has a GPU."""
+    return describe_hardware({**record["hardware"], "gpu": None})

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from reproduce.catalogue import METHOD_LABELS, dataset_label
-from reproduce.records import Record, describe_hardware
+from reproduce.records import Record, describe_processor
 from reproduce.render.results import setting_notes
 from reproduce.render.table import Row, Table
 
@@ -21,7 +21,7 @@ def speed_tables(results: dict[str, Record]) -> list[Table]:
     top_topic = [record for record in records if "share_of_peak" in record]
     first = records[0]
     method = (
-        f"Seconds for a batch of 100 in float32, on {_processor(first)}. Medians of "
+        f"Seconds for a batch of 100 in float32, on {describe_processor(first)}. Medians of "
         f"{first['rounds']} rounds in which all take turns. × is how many times as long "
         "as the fast path."
     )
@@ -73,7 +73,8 @@ def scale_table(record: Record) -> Table:
         {"Yelp's shape": rows},
         [
             f"{small['documents']:,} and {full['documents']:,} generated documents, "
-            f"{full['megabytes']:,} MB of text at full size, on {_processor(record)}. Each stage "
+            f"{full['megabytes']:,} MB of text at full size, on {describe_processor(record)}. "
+            "Each stage "
             f"has a process of its own, which takes {record['idle_gb']:.2f} GB before it begins."
         ],
     )
@@ -95,12 +96,8 @@ def bfloat16_table(rounded: Record, plain: Sequence[Record]) -> Table:
         f"{METHOD_LABELS[rounded['method']]} trained in either precision",
         ["Products", "Seed", "NPMI", "Held out", "Diversity", "Last loss"],
         {dataset_label(rounded["data"]["name"]): rows},
-        [*setting_notes("Ours", plain), f"bfloat16 ran on {_processor(rounded)}."],
+        [*setting_notes("Ours", plain), f"bfloat16 ran on {describe_processor(rounded)}."],
     )
-
-
-def _processor(record: Record) -> str:
-    return describe_hardware({**record["hardware"], "gpu": None})
 
 
 def _by_data(

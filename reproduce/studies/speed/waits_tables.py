@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from reproduce.catalogue import LABELLED
-from reproduce.records import Record, describe_hardware
+from reproduce.records import Record, describe_processor
 from reproduce.render.results import runs_of
 from reproduce.render.table import Estimate, Row, Table
 
@@ -12,8 +12,8 @@ SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")
 
 
 def waits_tables(record: Record) -> list[Table]:
-    drawers = _commands, _large, _stages, _transform, *[_page] * bool(record["page"])
-    return [draw(record) for draw in drawers]
+    tables = [_commands(record), _large(record), _stages(record), _transform(record)]
+    return [*tables, _page(record)] if record["page"] else tables
 
 
 def _commands(record: Record) -> Table:
@@ -33,8 +33,9 @@ def _large(record: Record) -> Table:
         for run in record["large"]
     ]
     note = (
-        f"One run each, by the clock, on {_processor(record)}. GB: the peak of the command and its "
-        "workers together. The reviews are generated, in Yelp's shape, and have no topics."
+        f"One run each, by the clock, on {describe_processor(record)}. GB: the peak of the "
+        "command and its workers together. The reviews are generated, in Yelp's shape, and have "
+        "no topics."
     )
     header = ["Command", "Reviews", "Seconds", "GB"]
     return Table("waits-large", "A large corpus", header, {"": rows}, [note])
@@ -50,7 +51,7 @@ def _stages(record: Record) -> Table:
     rows: list[Row] = [[name, *cells(small, name), *cells(large, name)] for name in large["stages"]]
     note = (
         f"Small: {small['documents']:,} sentences of news. Large: the {large['documents']:,} "
-        f"reviews. One run each, by the clock, on {_processor(record)}."
+        f"reviews. One run each, by the clock, on {describe_processor(record)}."
     )
     header = ["Stage", "Small, s", "Small, GB", "Large, s", "Large, GB"]
     return Table("waits-stages", "Where a fit spends its time", header, {"": rows}, [note])
@@ -105,8 +106,4 @@ def sample_table(record: Record) -> Table:
 
 
 def _medians(record: Record) -> str:
-    return f"Medians of {record['rounds']} rounds, on {_processor(record)}."
-
-
-def _processor(record: Record) -> str:
-    return describe_hardware({**record["hardware"], "gpu": None})
+    return f"Medians of {record['rounds']} rounds, on {describe_processor(record)}."
