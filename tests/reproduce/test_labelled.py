@@ -9,7 +9,7 @@ from reproduce.catalogue import FIT_LABELS
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.render.results import our_records
-from reproduce.studies.plus.labelled import plan, size_error
+from reproduce.studies.plus.labelled import described, plan, size_error
 from reproduce.studies.plus.labelled_tables import agreement
 from tan_ntm_tf.config import TanPlusConfig
 from tan_ntm_tf.errors import TanNtmError
@@ -21,6 +21,14 @@ def test_the_size_error_compares_sorted_shares():
 
 def test_seeds_agree_on_a_topic_only_one_to_one():
     assert agreement([0, 0, 0, 1, 1], [7, 7, 7, 7, 0]) == 0.8
+
+
+def test_a_name_is_held_against_its_own_texts_and_the_others():
+    topics = [["cat", "dog", "pet", "vet"], ["tax", "fee", "the", "bill"]]
+    documents = ["the cat", "the vet", "hamster", "tax dog", "the fee"]
+    assert described(topics, [0, 0, 0, 1, 1], documents) == pytest.approx(
+        {"name": 3 / 5, "words": 4 / 5, "others": (3 * 1 / 2 + 2 * 2 / 3) / 5}
+    )
 
 
 def test_our_records_are_of_todays_recipe():

@@ -15,6 +15,7 @@ from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Cell, Job
 from reproduce.records import Record
 from reproduce.studies.plus.peers import run_tool, tool_settings
+from tan_ntm_tf.apps.topics.summary import NAME_WORDS
 from tan_ntm_tf.config import TanPlusConfig
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.metrics import diversity, top_words
@@ -24,11 +25,11 @@ from tan_ntm_tf.text.vocabulary import learn_lexicon
 
 FOREIGN_ROWS = 200  # of each other corpus
 NAMES = {"sci-tech": "Sci/Tech", "osx": "OS X"}  # as a user would write them
-KEPT_ROWS = 500  # whose topics a record has, to compare seeds by
+KEPT_ROWS = 500  # whose topics a record has, to compare seeds and check names by
 
 
 def plan(job: Job, inputs: Inputs) -> Cell:
-    texts, labels = _corpus(job.dataset, inputs)
+    texts, labels = labelled_corpus(job.dataset, inputs)
     is_ours, topics = job.method.startswith("fit"), len(set(labels))
     recipe = asdict(TanPlusConfig(topics=topics)) if is_ours else {"topics": topics}
     checksum = hashlib.sha256(json.dumps([texts, labels]).encode()).hexdigest()
@@ -40,12 +41,20 @@ def plan(job: Job, inputs: Inputs) -> Cell:
         "data": {"name": job.dataset, "train": len(texts), "checksum": checksum},
     }
 
+    def our_words() -> Record:
+        return inputs.once(("task", job.dataset), lambda: with_our_words(texts))
+
+    def later_scores(record: Record) -> Record:
+        if "described" in record:
+            return {}
+        documents = _spread(our_words()["prepared"]["train"], KEPT_ROWS)
+        return {"described": described(record["topics"], record["some_rows"], documents)}
+
     def run(checkpoint: Path) -> tuple[Record, None]:
         is_gauged = job.method == "fit" and job.dataset in PLAIN
         others = [name for name in PLAIN if is_gauged and name != job.dataset]
-        foreign = {name: _spread(_corpus(name, inputs)[0], FOREIGN_ROWS) for name in others}
-        task = inputs.once(("task", job.dataset), lambda: _with_our_words(texts))
-        task = {**task, "topics": topics, "raw": {"train": texts, **foreign}}
+        foreign = {name: _spread(labelled_corpus(name, inputs)[0], FOREIGN_ROWS) for name in others}
+        task = {**our_words(), "topics": topics, "raw": {"train": texts, **foreign}}
         names = [NAMES.get(label, label.replace("-", " ").title()) for label in labels]
         task |= {"labels": names} if job.method in STEERED_LABELS else {}
         result, costs = run_tool(job, task, identity["data"], inputs)
@@ -70,7 +79,28 @@ def plan(job: Job, inputs: Inputs) -> Cell:
 
     name = f"{job.method}-seed{job.seed}.json"
     title = f"{LABELLED_LABELS[job.method]} on {LABELLED[job.dataset]}, seed {job.seed}"
-    return Cell(title, inputs.out / inputs.profile / job.dataset / "labelled" / name, identity, run)
+    path = inputs.out / inputs.profile / job.dataset / "labelled" / name
+    return Cell(title, path, identity, run, later_scores)
+
+
+def described(topics: list[list[str]], tops: list[int], documents: list[str]) -> Record:
+    """The share of texts that have a word of their topic's name, and one of its ten words.
+
+    A common word would describe them all, so `others` is the share of other topics' texts that
+    have a word of that name.
+    """
+
+    def has_one(count: int) -> NDArray[np.bool_]:
+        words = [{*topic[:count]} for topic in topics]
+        return np.array([[not own.isdisjoint(text.split()) for own in words] for text in documents])
+
+    is_own, has_name = np.eye(len(topics), dtype=bool)[tops], has_one(NAME_WORDS)
+    elsewhere = (has_name & ~is_own).sum(axis=0) / np.maximum(1, (~is_own).sum(axis=0))
+    return {
+        "name": float(has_name[is_own].mean()),
+        "words": float(has_one(len(topics[0]))[is_own].mean()),
+        "others": float(elsewhere[tops].mean()),
+    }
 
 
 def size_error(found: NDArray[np.int64], labels: NDArray[np.int64]) -> float:
@@ -80,15 +110,18 @@ def size_error(found: NDArray[np.int64], labels: NDArray[np.int64]) -> float:
     return float(np.abs(ours - true).sum() / 2 / len(labels))
 
 
-def _corpus(name: str, inputs: Inputs) -> tuple[list[str], list[str]]:
-    path = inputs.data_folder / "labelled" / f"{name.removesuffix('-raw')}.csv.gz"
-    if not path.exists():
+def labelled_path(name: str, inputs: Inputs) -> Path:
+    return inputs.data_folder / "labelled" / f"{name.removesuffix('-raw')}.csv.gz"
+
+
+def labelled_corpus(name: str, inputs: Inputs) -> tuple[list[str], list[str]]:
+    if not (path := labelled_path(name, inputs)).exists():
         raise TanNtmError(f"There is no {path}. docs/data.md says how to make it.")
     table = inputs.once(("labelled", name), lambda: read_table(path))
     return table.texts(table.find("text")), table.texts(table.find("label"))
 
 
-def _with_our_words(texts: list[str]) -> Record:
+def with_our_words(texts: list[str]) -> Record:
     """Every tool gets the words and phrases that `tan-ntm fit` finds."""
     lexicon, _ = learn_lexicon(own := without_boilerplate(texts)[0], "auto")
     corpus = lexicon.encode(own)

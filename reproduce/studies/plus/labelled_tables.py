@@ -15,7 +15,7 @@ SHORT_NAMES = {"agnews-raw": "AG", "stackoverflow": "SO", "banking77": "Bank", "
 
 
 def labelled(results: Results) -> list[Table]:
-    return [_subjects(results), _shares(results), _no_topic(results), _steered(results)]
+    return [table(results) for table in (_subjects, _shares, _names, _no_topic, _steered)]
 
 
 def _subjects(results: Results) -> Table:
@@ -55,6 +55,26 @@ def _shares(results: Results) -> Table:
     ]
     header = ["Method (n)", "NMI", "Size", "Same", "GB"]
     return Table("labelled-shares", "Shares, and agreement of seeds", header, sections, notes)
+
+
+def _names(results: Results) -> Table:
+    def share(cells: Sequence[Sequence[Record]], field: str) -> str:
+        return f"{fmean(fmean(run['described'][field] for run in runs) for runs in cells):.0%}"
+
+    datasets = [name for name in results.datasets if name in PLAIN]
+    scored = [run for run in results.newest if "described" in run]
+    rows: list[Row] = []
+    for method in _unsteered(results):
+        cells = [runs_of(scored, name, method) for name in datasets]
+        if cells and all(cells):
+            row: Row = [_label(method, cells), *(share([runs], "name") for runs in cells)]
+            rows.append([*row, *(share(cells, field) for field in ("name", "others", "words"))])
+    notes = [
+        "Of 500 texts, those that have one of their topic's first three words, which are its "
+        "name. Others: the texts of other topics that have one. Ten: with all ten words."
+    ]
+    header = ["Method (n)", *map(_short, datasets), "Mean", "Others", "Ten"]
+    return Table("labelled-names", "Texts that their topic's name fits", header, {"": rows}, notes)
 
 
 def _no_topic(results: Results) -> Table:

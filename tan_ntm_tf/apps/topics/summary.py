@@ -11,6 +11,7 @@ from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.errors import InputError
 
 MAX_NAME = 200  # characters
+NAME_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,7 @@ class TopicSummary(Summary):
 
 
 def default_name(words: Sequence[str]) -> str:
-    return ", ".join(words[:3])
+    return ", ".join(words[:NAME_WORDS])
 
 
 def checked_name(name: Any, of: str) -> str:
