@@ -19,7 +19,7 @@ from tan_ntm_tf.errors import TanNtmError, printable, say
 from tan_ntm_tf.sheets.documents import Documents, find_documents
 from tan_ntm_tf.sheets.table import Table
 
-MANY_DOCUMENTS = 100_000  # with which memory is scarcer than time
+MUCH_TEXT = 50_000_000  # characters, with which memory is scarcer than time
 
 
 def demo(
@@ -136,7 +136,7 @@ def _fit(
 
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
     breakdowns = Breakdowns.read(documents.table, columns, inherited, has_documents)
-    if len(documents.texts) > MANY_DOCUMENTS and settings.preset != "paper":
+    if sum(map(len, documents.texts)) > MUCH_TEXT and settings.preset != "paper":
         spare_memory()
     with shell.resumable(out) as checkpoints:
         from tan_ntm_tf.apps.topics.fit import fit

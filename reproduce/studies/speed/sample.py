@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from unittest.mock import patch
 
 from sklearn.metrics import normalized_mutual_info_score
 
@@ -11,20 +10,21 @@ from reproduce.data.downloads import default_data_folder
 from reproduce.engine.provenance import provenance
 from reproduce.records import Record
 from reproduce.studies.speed.waits_tables import sample_table
-from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics import learning
+from tan_ntm_tf.apps.topics.fit import fit
+from tan_ntm_tf.apps.topics.settings import TopicSettings
+from tan_ntm_tf.training.checkpoint import Checkpoints
 
 SEEDS = (0, 1, 2)
-SHARES = (1 / 9, 1 / 3, 1)  # a ninth is what the sample is of a corpus of Yelp's size
+# A ninth is what the sample is of a corpus of Yelp's size. Half still fills the groups' pool.
+SHARES = (1 / 9, 1 / 2, 1)
 
 
 def main(as_json: bool, data_dir: Path | None) -> int:
     labels, texts = zip(*AG_NEWS.training_rows(data_dir or default_data_folder()), strict=True)
 
     def nmi(size: int, seed: int) -> float:
-        with patch.object(learning, "SAMPLE", size):
-            proportions = TopicModel(AG_NEWS.classes, random_state=seed).fit_transform(texts)
-        return float(normalized_mutual_info_score(labels, proportions.argmax(axis=1)))
+        _, scan = fit(texts, TopicSettings(AG_NEWS.classes, seed=seed, sample=size), Checkpoints())
+        return float(normalized_mutual_info_score(labels, scan.proportions.argmax(axis=1)))
 
     sizes = [round(share * len(texts)) for share in SHARES]
     record: Record = {"documents": len(texts), "topics": AG_NEWS.classes}

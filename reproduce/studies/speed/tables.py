@@ -74,8 +74,8 @@ def scale_table(record: Record) -> Table:
         [
             f"{small['documents']:,} and {full['documents']:,} generated documents, "
             f"{full['megabytes']:,} MB of text at full size, on {describe_processor(record)}. "
-            "Each stage "
-            f"has a process of its own, which takes {record['idle_gb']:.2f} GB before it begins."
+            f"Each stage has a process of its own, which takes {record['idle_gb']:.2f} GB before "
+            "it begins."
         ],
     )
 

@@ -37,7 +37,6 @@ from tan_ntm_tf.training.converging import ConvergingLearner, paper_schedule, sc
 from tan_ntm_tf.training.neural import seeded, train
 from tan_ntm_tf.training.progress import Progress
 
-SAMPLE = 50_000  # documents to learn from; the groups come from fewer still
 EMBEDDINGS_WEIGHT = 0.7
 
 
@@ -64,7 +63,7 @@ def learn(
     say(f"Finding the words of {len(texts):,} documents", verbose)
     pattern = passage_pattern(texts) if settings.may_divide_documents else ""
     labels = np.array(known.label_numbers(len(texts)), np.int64)
-    rows = sample_rows(len(texts), SAMPLE, np.flatnonzero(labels >= 0))
+    rows = sample_rows(len(texts), settings.sample, np.flatnonzero(labels >= 0))
     sample = [texts[row] for row in rows]
     own_texts, shared_lines = without_boilerplate(sample)
     chosen = [*settings.synonyms, *zip(settings.keep_words)]
@@ -74,9 +73,8 @@ def learn(
     most = most_topics(len(corpus), len(lexicon.words), least, len(own_forms))
     pieces = wordllama().with_characters_of(own_forms)
     vectors_path = Path(settings.vectors).expanduser() if settings.vectors else None
-    vectors = starting_vectors(
-        corpus.select(sample_rows(len(corpus), SAMPLE)), vectors_path, pieces, settings.preset
-    )
+    some_passages = corpus.select(sample_rows(len(corpus), settings.sample))
+    vectors = starting_vectors(some_passages, vectors_path, pieces, settings.preset)
 
     say("Finding groups of like documents", verbose)
     own = Passages.of(own_texts if pattern else sample, pattern)

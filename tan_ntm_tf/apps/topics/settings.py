@@ -28,6 +28,7 @@ class TopicSettings:
     embeddings: Any = None  # a sentence model, a .npy file or an array
     keep_words: tuple[str, ...] = ()
     synonyms: tuple[tuple[str, ...], ...] = ()  # each group goes by its first
+    sample: int = 50_000  # documents to learn from; the groups come from fewer still
 
     def __post_init__(self) -> None:
         require_ranges(self.seed, self.n_topics, self.epochs)

@@ -2,6 +2,7 @@
 
 import json
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pyarrow
@@ -9,7 +10,8 @@ import pyarrow.parquet
 import pytest
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics import scanner
+from tan_ntm_tf.apps.topics import estimator, scanner
+from tan_ntm_tf.apps.topics.settings import TopicSettings
 from tan_ntm_tf.sheets.lines import SAMPLE_BYTES
 from tan_ntm_tf.sheets.read import open_table, read_table
 from tan_ntm_tf.sheets.write import write_table
@@ -68,7 +70,7 @@ def test_transform_encodes_a_part_at_a_time_with_the_same_result(
 def test_a_large_input_is_fitted_on_a_sample_and_read_by_several_processes(monkeypatch):
     texts, themes = reviews(400)
     with monkeypatch.context() as patch:
-        patch.setattr("tan_ntm_tf.apps.topics.learning.SAMPLE", 150)
+        patch.setattr(estimator, "TopicSettings", partial(TopicSettings, sample=150))
         patch.setattr("tan_ntm_tf.apps.topics.reading.PART_ROWS", 70)
         patch.setattr(scanner, "CHUNK_DOCUMENTS", 50)
         patch.setattr(scanner, "cores", lambda: 2)
