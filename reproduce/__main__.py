@@ -21,6 +21,7 @@ def main(script: str, *arguments: str) -> int:
         "install": [*OPTIONAL, *arguments],
         "worker": [*OPTIONAL],
         "waits": ["checks", "cluster"],
+        "rivals": ["cluster"],
     }
     parts = wanted.get(script, [])
     if script in SCRIPTS:

@@ -18,7 +18,7 @@ from reproduce.scripts import SCRIPTS
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.plus.tables import reading_table
 from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables
-from reproduce.studies.speed.waits_tables import fit_times, sample_table, waits_tables
+from reproduce.studies.speed.waits_tables import sample_table, waits_tables
 from reproduce.studies.topics.claims import claims_table, verdict_sentences
 from reproduce.studies.topics.figures import draw_all, draw_figure2
 from reproduce.studies.topics.search import search_tables, sizes_table
@@ -93,7 +93,6 @@ def _blocks() -> dict[str, str]:
         bfloat16_table(rounded, runs_of(our_records("cpu"), "20ng", "t-tan")),
         scale_table(scale),
         *waits_tables(waits),
-        fit_times(our_records(script="labelled"), waits),
         sample_table(sample),
         durations_table(demo, speed),
         claims_table(results.ours),

@@ -185,6 +185,10 @@ TOOLS = {
         "reproduce.studies.speed.waits:main",
         "Times small commands, a large report in Chromium, and a corpus of Yelp's size.",
     ),
+    "rivals": (
+        "reproduce.studies.speed.rivals:main",
+        "Times the first command in a fresh clone, and a fit beside LDA's and BERTopic's.",
+    ),
     "sample": (
         "reproduce.studies.speed.sample:main",
         "Fits AG News from samples of three sizes, and scores the topics of all its stories.",

@@ -77,7 +77,7 @@ def run_tool(job: Job, task: Record, data: Record, inputs: Inputs) -> tuple[dict
     with locked(work / "lock", "Another process is timing the peers. Wait for it to end."):
         write_text(work / "job.json", json.dumps(task))
         (work / f"{method}-{seed}.npz").unlink(missing_ok=True)
-        results = [_run_step(step, work, seed if step == method else 0) for step in _steps(method)]
+        results = [run_step(step, work, seed if step == method else 0) for step in _steps(method)]
     costs = [json.loads(str(each["cost"])) for each in results]
     return results[-1], {
         "seconds": round(sum(cost["seconds"] for cost in costs), 1),
@@ -91,7 +91,7 @@ def _steps(method: str) -> list[str]:
     return ["embeddings", method] if method in EMBEDDING_PEERS else [method]
 
 
-def _run_step(step: str, work: Path, seed: int) -> dict[str, Any]:
+def run_step(step: str, work: Path, seed: int) -> dict[str, Any]:
     result, log = work / f"{step}-{seed}.npz", work / f"{step}-{seed}.log"
     if not result.exists():
         is_installed = step in ("tan-plus", "nmf", *FIT_LABELS, *STEERED_LABELS)

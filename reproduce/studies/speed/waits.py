@@ -79,6 +79,7 @@ def _large(folder: Path, documents: int) -> list[Record]:
     for size in (documents, documents // 10):
         write_reviews(folder / f"{size}.csv", generated_corpus("yelp", size))
     runs = [
+        ("fit --topics 50", documents // 10, "fit {0}.csv --topics 50 --out tenth"),
         ("fit --topics 50", documents, "fit {0}.csv --topics 50 --out large"),
         ("transform", documents // 10, "transform large {0}.csv --out {0}-out.csv"),
         ("transform", documents, "transform large {0}.csv --out {0}-out.csv"),

@@ -1,14 +1,8 @@
-"""The tables of `waits.sh` and `sample.sh`, and the time of a fit beside other tools'."""
+"""The tables of `waits.sh` and `sample.sh`."""
 
-from collections.abc import Sequence
-from statistics import fmean
 
-from reproduce.catalogue import LABELLED
 from reproduce.records import Record, describe_processor
-from reproduce.render.results import runs_of
 from reproduce.render.table import Estimate, Row, Table
-
-SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")
 
 
 def waits_tables(record: Record) -> list[Table]:
@@ -42,7 +36,7 @@ def _large(record: Record) -> Table:
 
 
 def _stages(record: Record) -> Table:
-    small, large = record["small"], record["large"][0]
+    small, large = record["small"], record["large"][-3]
 
     def cells(run: Record, name: str) -> list[str]:
         stage = run["stages"].get(name)
@@ -60,7 +54,7 @@ def _stages(record: Record) -> Table:
 def _transform(record: Record) -> Table:
     rows: list[Row] = [[part, f"{share:.0%}"] for part, share in record["transform"].items()]
     notes = [
-        f"Of its processor time on {record['large'][1]['documents']:,} reviews, in one thread."
+        f"Of its processor time on {record['large'][-2]['documents']:,} reviews, in one thread."
     ]
     title = "Where transform spends its time"
     return Table("waits-transform", title, ["Part", "Share"], {"": rows}, notes)
@@ -72,25 +66,6 @@ def _page(record: Record) -> Table:
     title = f"A report of {page['documents']:,} sentences, {page['megabytes']} MB, in Chromium"
     note = "The first search also parses the texts. A later one is the slowest of three. "
     return Table("waits-page", title, ["Step", "Seconds"], {"": rows}, [note + _medians(record)])
-
-
-def fit_times(labelled: Sequence[Record], waits: Record) -> Table:
-    def row(name: str) -> Row:
-        cells = [runs_of(labelled, name, method) for method in ("fit", "tomotopy-lda", "bertopic")]
-        ours, lda, bertopic = (fmean(run["seconds"] for run in runs) for runs in cells)
-        others = (lda + waits["seconds"]["import tensorflow"], bertopic)
-        times = (f"{other:.0f} ({other / ours:.1f}×)" for other in others)
-        return [LABELLED[name], f"{cells[0][0]['data']['train']:,}", f"{ours:.0f}", *times]
-
-    note = (
-        "Seconds of processor time on one core, from the records of labelled.sh. × is how many "
-        "times as long as ours. LDA is tomotopy's, for 1,000 sweeps, and TensorFlow's import is "
-        "added to it. BERTopic's includes embedding the texts."
-    )
-    header = ["Corpus", "Texts", "Ours", "LDA and import", "BERTopic"]
-    return Table(
-        "fit-times", "A fit of short texts", header, {"": [*map(row, SHORT_TEXTS)]}, [note]
-    )
 
 
 def sample_table(record: Record) -> Table:
