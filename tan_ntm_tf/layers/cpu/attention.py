@@ -7,8 +7,7 @@ from collections.abc import Callable
 
 import tensorflow as tf
 
-# Tokens scored at a time. One fixed size means that XLA compiles each piece's arithmetic once.
-PIECE = 64
+PIECE = 64  # tokens scored at a time, so that their hidden layer stays in the processor's cache
 
 
 def word_scores(
@@ -77,17 +76,15 @@ def _backward(
     )
 
 
-@tf.function(jit_compile=True, autograph=False)
 def _score_piece(keys: tf.Tensor, queries: tf.Tensor, score_vector: tf.Tensor) -> tf.Tensor:
-    return tf.reduce_sum(tf.tanh(keys[:, None] + queries) * score_vector, axis=-1)
+    return tf.tensordot(tf.tanh(keys[:, None] + queries), score_vector, axes=1)
 
 
-@tf.function(jit_compile=True, autograph=False)
 def _piece_gradients(
     keys: tf.Tensor, queries: tf.Tensor, d_scores: tf.Tensor
 ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """Gradients of keys and queries, both still to be multiplied by v, and of v."""
     hidden = tf.tanh(keys[:, None] + queries)  # (PIECE, K, P)
-    d_sum = d_scores[:, :, None] * (1 - tf.square(hidden))
-    d_vector = tf.reduce_sum(d_scores[:, :, None] * hidden, axis=(0, 1))
+    d_sum = tf.raw_ops.TanhGrad(y=hidden, dy=tf.broadcast_to(d_scores[:, :, None], hidden.shape))
+    d_vector = tf.tensordot(d_scores, hidden, axes=2)
     return tf.reduce_sum(d_sum, axis=1), tf.reduce_sum(d_sum, axis=0), d_vector
