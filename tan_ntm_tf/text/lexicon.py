@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.corpus import PADDING
-from tan_ntm_tf.text.tokens import Tokeniser, pair_codes, pair_starts, split
+from tan_ntm_tf.text.tokens import Tokeniser, numbered, pair_codes, pair_starts, split
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +52,15 @@ class Lexicon:
 
     def spans(self, texts: Sequence[str]) -> Iterator[list[tuple[int, int]]]:
         """Where each token of `encode(texts)` starts and ends in its text."""
-        forms = self.forms(texts)
+        placed = [*map(self.tokeniser.placed, texts)]
+        forms = numbered((map(itemgetter(0), own) for own in placed), self.tokeniser).forms
         ids, starts_phrase = self._look_up(forms)
-        for text, start, end in zip(texts, forms.offsets, forms.offsets[1:], strict=False):
-            places, firsts = self.tokeniser.spans(text), np.flatnonzero(ids[start:end])
+        for places, start, end in zip(placed, forms.offsets, forms.offsets[1:], strict=False):
+            firsts = np.flatnonzero(ids[start:end])
             pairs = zip(
                 firsts.tolist(), (firsts + starts_phrase[start + firsts]).tolist(), strict=True
             )
-            yield [(places[first][0], places[last][1]) for first, last in pairs]
+            yield [(places[first][1], places[last][2]) for first, last in pairs]
 
     @cached_property
     def _phrase_starts(self) -> set[str]:

@@ -45,7 +45,9 @@ BREAK = "[^\\p{L}\\p{M}\\p{N}\\p{Zs}\\p{Cf}'’/_\u2010\u2011-]"
 ELIDED = "[A-Z]['’]"  # the J of "J'ai" is no initial
 TOKEN = f"{NOT_WORDS}|{ELIDED}|{INITIALS}|{WORD}|{BREAK}"
 # In a text without any of this, no TOKEN has a space in it.
-MAY_SPAN = re.compile("<[/A-Za-z]|\n[A-Z][A-Za-z.-]*: |[-\u2010\u00ad] ?\r?\n|م[یي] ")
+MAY_SPAN = re.compile(
+    f"</?[A-Za-z]+ |\n(?:{MAIL_HEADERS}): |[-\u2010\u00ad](?: \r?\n *|\r?\n +)[^\0-`]|م[یي] "
+)
 
 NON_ANSWERS = (
     r"n ?[/.]? ?a|nil|nill|null|nan|nope|nothing|none|idk|unknown|blank|empty|deleted|removed"
@@ -71,7 +73,7 @@ IGNORED = "(?m)" + "|".join(
         '(?:^|[ \t(“".,:;])(?:(?:RT|rt|MT|via):? )?@[A-Za-z0-9_]{1,30}',
     ]
 )
-# Without one of these, IGNORED can match only at the start of a line.
+# IGNORED matches within one line, and without one of these only at its start.
 IGNORED_SIGNS = ("@", "©", "(c)", "(C)", "Copyright", "ights ")
 
 # Applied to each token in turn, before it is folded.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, count
+from itertools import chain, count
 from typing import Any, Self
 
 import numpy as np
@@ -23,8 +23,6 @@ REMEMBERED = 2**17  # words. The caches are no part of a tokeniser, whose pickle
 
 SHOUTED = r"[^\p{Ll} ]* [^\p{Ll} ]* [^\p{Ll}]*"  # three words or more, and no small letter
 _SHOUTED, _TOKEN = regex.compile(SHOUTED), regex.compile(patterns.TOKEN)
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +46,10 @@ class Tokeniser:
         """What is ignored becomes a semicolon and spaces, so that all else keeps its place."""
         if self.unescapes and "&" in text:
             text = entities.unescape(text)
-        if self.ignored and self._may_ignore(text):
-            text = self._ignored.sub(lambda match: ";".ljust(len(match[0])), text)
-        return text
+        if self.ignored == patterns.IGNORED:  # which is slow, and which most lines cannot match
+            lines = text.split("\n")
+            return "\n".join(self._blanked(own) if self._may_ignore(own) else own for own in lines)
+        return self._blanked(text) if self.ignored else text
 
     def tokens(self, text: str) -> list[str]:
         prepared = self.prepare(text)
@@ -66,13 +65,13 @@ class Tokeniser:
             size = len(inflected.get(token, token))
             yield self._quietly(token) if is_shouted else token, start, start + size
 
-    def spans(self, text: str) -> list[Span]:
-        """Of `tokens(text)`, in `text` itself."""
+    def placed(self, text: str) -> list[tuple[str, int, int]]:
+        """`tokens(text)`, each with its start and its end in `text` itself."""
         found = self.find(self.prepare(text))
         if not (self.unescapes and "&" in text):
-            return [(start, end) for _, start, end in found]
+            return [*found]
         place = entities.place_in(text)
-        return [(place(start), place(end)) for _, start, end in found]
+        return [(token, place(start), place(end)) for token, start, end in found]
 
     def spelling(self, token: str) -> str:
         for pattern, replacement in self._rewrites:
@@ -100,11 +99,13 @@ class Tokeniser:
             tokens = self._pattern.findall(prepared)
         return [piece for token in tokens for piece in segment(token)] if self.segments else tokens
 
-    def _may_ignore(self, text: str) -> bool:
-        if self.ignored != patterns.IGNORED or any(map(text.__contains__, patterns.IGNORED_SIGNS)):
-            return True
-        starts = accumulate((len(line) + 1 for line in text.split("\n")[:-1]), initial=0)
-        return any(self._ignored.match(text, start) for start in starts)
+    def _may_ignore(self, line: str) -> bool:
+        return any(map(line.__contains__, patterns.IGNORED_SIGNS)) or bool(
+            self._ignored.match(line)
+        )
+
+    def _blanked(self, text: str) -> str:
+        return str(self._ignored.sub(lambda match: ";".ljust(len(match[0])), text))
 
     def _is_shouted(self, text: str) -> bool:
         return bool(self.cased and _SHOUTED.fullmatch(text))
@@ -147,10 +148,14 @@ class Tokens:
 
 
 def split(texts: Iterable[str], tokeniser: Tokeniser) -> Tokens:
+    return numbered(map(tokeniser.tokens, texts), tokeniser)
+
+
+def numbered(documents: Iterable[Iterable[str]], tokeniser: Tokeniser) -> Tokens:
     written: dict[str, int] = defaultdict(count(1).__next__, {"": 0})  # 0 is padding
     tokens, offsets = array("i"), [0]
-    for text in texts:
-        tokens.extend(map(written.__getitem__, tokeniser.tokens(text)))
+    for document in documents:
+        tokens.extend(map(written.__getitem__, document))
         offsets.append(len(tokens))
         if len(written) > MAX_SPELLINGS:
             raise InputError(

@@ -11,6 +11,7 @@ PARTS = [
     *["  ", "a", "Word", "U.S.", "C++", "don't", "<a b=", "<br />", "Lines: ", "X-Mailer: "],
     *["می ", "خواهم", "n/a", "no comment", "(c) 2020", "Copyright 2020", "All rights reserved"],
     *["RT ", "www.a.org", "&amp;", "\\n", "-\n", "- \r\n "],
+    *["a-\n  b", "a- \né", "\nSubject: ", "\nLines: 1 2", "</a b=c>"],
 ]
 QUICK = Tokeniser(patterns.TOKEN, True, patterns.IGNORED)
 PLAIN = Tokeniser(f"(?:{patterns.TOKEN})", True, f"{patterns.IGNORED}(?:)")
