@@ -1,6 +1,5 @@
 """The tables of `waits.sh` and `sample.sh`."""
 
-
 from reproduce.records import Record, describe_processor
 from reproduce.render.table import Estimate, Row, Table
 

@@ -44,7 +44,7 @@ def fit(
     start, lexicon = learned.start, learned.scanner.lexicon
 
     say("Reading the documents", verbose)
-    scan = learned.scanner.scan(texts, verbose)
+    scan = learned.scan or learned.scanner.scan(texts, verbose)
     tops = scan.proportions.argmax(axis=1)
     shares = Reading(scan.corpus, scan.proportions, scan.fit_scores, tops).shares
     order = np.argsort(

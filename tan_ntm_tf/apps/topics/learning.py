@@ -13,6 +13,7 @@ from tan_ntm_tf.apps.topics.calibration import calibrate
 from tan_ntm_tf.apps.topics.codebook import Known
 from tan_ntm_tf.apps.topics.embeddings import document_vectors
 from tan_ntm_tf.apps.topics.network import open_network, proportions
+from tan_ntm_tf.apps.topics.reading import Scan
 from tan_ntm_tf.apps.topics.scanner import CHUNK_DOCUMENTS, Scanner
 from tan_ntm_tf.apps.topics.settings import TopicSettings
 from tan_ntm_tf.apps.topics.steering import Start, Starter
@@ -48,6 +49,7 @@ class Learned:
     scanner: Scanner
     start: Start
     sample: Corpus  # as `transform` reads it
+    scan: Scan | None  # of all the texts, if they are so few that the gauge has read them all
     centres: Vectors  # each topic's mean document
     facts: dict[str, Any]  # fields of the summary
 
@@ -109,12 +111,16 @@ def learn(
         trained = cast(TanNtm, learner.model).fresh_copy()
 
     # As `transform` reads them, with every line.
-    forms = lexicon.forms(Passages.of(sample, pattern).texts) if shared_lines else own_forms
+    passages = Passages.of(sample, pattern) if shared_lines else own
+    forms = lexicon.forms(passages.texts) if shared_lines else own_forms
     read, network = lexicon.encode_forms(forms), open_network(archive(trained))
     typical = np.flatnonzero(read.lengths)
     typical = typical[sample_rows(len(typical), CHUNK_DOCUMENTS)]
-    tops = proportions(network, read.select(typical)).argmax(axis=1)
+    is_whole = len(sample) == len(texts) and len(read) <= CHUNK_DOCUMENTS
+    shares = proportions(network, read if is_whole else read.select(typical))
+    tops = shares.argmax(axis=1)[typical if is_whole else slice(None)]
     gauge = calibrate(pieces, lexicon, forms.select(typical), tops)
+    scan = Scan(passages, read, shares, gauge.scores(forms, read.lengths)) if is_whole else None
 
     groups = start.groups
     if settings.preset == "paper":  # which ignores them
@@ -128,7 +134,7 @@ def learn(
         "separation": round(grouping.separation(start.groups), 4),
     }
     centres = grouping.means(groups, start.count)
-    return Learned(trained, Scanner(lexicon, network, gauge), start, read, centres, facts)
+    return Learned(trained, Scanner(lexicon, network, gauge), start, read, scan, centres, facts)
 
 
 def _meanings(
