@@ -53,9 +53,12 @@ def _clone(commit: str, folder: Path) -> Path:
 
 
 def _first_command(clone: Path) -> Record:
+    started = time.time()
     seconds = _seconds(clone, ["bash", "reproduce/table2.sh", "--profile", "demo"])
-    packages = clone.glob(".venv/lib/*/site-packages/*.dist-info")
-    return {"seconds": seconds, "packages": len([*packages])}
+    packages = [*clone.glob(".venv/lib/*/site-packages/*.dist-info")]
+    installing = round(max(each.stat().st_ctime for each in packages) - started, 1)
+    _seconds(clone, [clone / ".venv/bin/tan-ntm", "demo"])  # or the first fit compiles its modules
+    return {"seconds": seconds, "installing": installing, "packages": len(packages)}
 
 
 def _fits(dataset: str, inputs: Inputs, clones: dict[str, Path]) -> Record:

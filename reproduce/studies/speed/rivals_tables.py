@@ -29,12 +29,13 @@ def _fits(record: Record) -> Table:
 
 def _first_command(record: Record) -> Table:
     rows: list[Row] = [
-        [side.title(), f"{run['seconds']:.0f}", str(run["packages"])]
+        [side.title(), f"{run['seconds']:.0f}", f"{run['installing']:.0f}", str(run["packages"])]
         for side, run in record["first_command"].items()
     ]
     title = "A fresh clone: the install and `table2.sh --profile demo`"
     note = f"{_setting(record)} The installers had no cache, and fetched from a nearby mirror."
-    return Table("first-command", title, ["Code", "Seconds", "Packages"], {"": rows}, [note])
+    header = ["Code", "Seconds", "Of those, installing", "Packages"]
+    return Table("first-command", title, header, {"": rows}, [note])
 
 
 def _setting(record: Record) -> str:
