@@ -17,6 +17,7 @@ from reproduce.render.table import Row, Table
 from reproduce.scripts import SCRIPTS
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.plus.tables import reading_table
+from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables
 from reproduce.studies.speed.waits_tables import sample_table, waits_tables
 from reproduce.studies.topics.claims import claims_table, verdict_sentences
@@ -76,9 +77,9 @@ def _ours() -> Results:
 
 def _blocks() -> dict[str, str]:
     results, trials = _ours(), read_records(RESULTS / "search")
-    speed, scale, waits, sample, demo, rounded, readings = (
+    speed, scale, waits, rivals, sample, demo, rounded, readings = (
         json.loads((RESULTS / f"{name}.json").read_bytes())
-        for name in ("speed", "scale", "waits", "sample", "demo", "bfloat16", "reading")
+        for name in ("speed", "scale", "waits", "rivals", "sample", "demo", "bfloat16", "reading")
     )
     drawn = [
         *(table for name in ON_20NG for table in _tables_of(name, "--datasets", "20ng")),
@@ -93,6 +94,7 @@ def _blocks() -> dict[str, str]:
         bfloat16_table(rounded, runs_of(our_records("cpu"), "20ng", "t-tan")),
         scale_table(scale),
         *waits_tables(waits),
+        *rivals_tables(rivals),
         sample_table(sample),
         durations_table(demo, speed),
         claims_table(results.ours),

@@ -35,7 +35,7 @@ def _large(record: Record) -> Table:
 
 
 def _stages(record: Record) -> Table:
-    small, large = record["small"], record["large"][-3]
+    small, large = record["small"], record["large"][1]
 
     def cells(run: Record, name: str) -> list[str]:
         stage = run["stages"].get(name)
@@ -53,7 +53,7 @@ def _stages(record: Record) -> Table:
 def _transform(record: Record) -> Table:
     rows: list[Row] = [[part, f"{share:.0%}"] for part, share in record["transform"].items()]
     notes = [
-        f"Of its processor time on {record['large'][-2]['documents']:,} reviews, in one thread."
+        f"Of its processor time on {record['large'][2]['documents']:,} reviews, in one thread."
     ]
     title = "Where transform spends its time"
     return Table("waits-transform", title, ["Part", "Share"], {"": rows}, notes)
