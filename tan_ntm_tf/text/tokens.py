@@ -100,9 +100,8 @@ class Tokeniser:
         return [piece for token in tokens for piece in segment(token)] if self.segments else tokens
 
     def _may_ignore(self, line: str) -> bool:
-        return any(map(line.__contains__, patterns.IGNORED_SIGNS)) or bool(
-            self._ignored.match(line)
-        )
+        has_sign = any(map(line.__contains__, patterns.IGNORED_SIGNS))
+        return has_sign or bool(self._ignored.match(line))
 
     def _blanked(self, text: str) -> str:
         return str(self._ignored.sub(lambda match: ";".ljust(len(match[0])), text))

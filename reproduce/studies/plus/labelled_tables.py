@@ -71,7 +71,8 @@ def _names(results: Results) -> Table:
             rows.append([*row, *(share(cells, field) for field in ("name", "others", "words"))])
     notes = [
         "Of 500 texts, those that have one of their topic's first three words, which are its "
-        "name. Others: the texts of other topics that have one. Ten: with all ten words."
+        "name. Others: the texts of other topics that have one. Ten: its own texts that have one "
+        "of its ten words."
     ]
     header = ["Method (n)", *map(_short, datasets), "Mean", "Others", "Ten"]
     return Table("labelled-names", "Texts that their topic's name fits", header, {"": rows}, notes)

@@ -20,7 +20,7 @@ from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.watching import USERS_ENVIRONMENT
 from tan_ntm_tf.errors import TanNtmError, say
 
-SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")  # long ones take an hour to embed
+SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")  # long ones are slow to embed
 PEERS = {"lda": ["tomotopy-lda"], "bertopic": ["embeddings", "bertopic"]}
 # A clone runs its own code, and installs as on a new machine.
 ENVIRONMENT = {**USERS_ENVIRONMENT, "PYTHONPATH": "", "PIP_NO_CACHE_DIR": "1"}
