@@ -54,5 +54,5 @@ def test_a_peer_runs_in_its_own_process_and_is_scored_like_the_rest(tmp_path, mo
     assert 0.05 < record["peak_gb"] < 0.5  # not this process's, which has TensorFlow
     assert "NMF (1)" in capsys.readouterr().out
 
-    monkeypatch.setattr(peers, "_run_step", lambda *_: pytest.fail("it ran again"))
+    monkeypatch.setattr(peers, "run_step", lambda *_: pytest.fail("it ran again"))
     assert run(parse("peers", flags)) == 0
