@@ -67,7 +67,7 @@ def plan(job: Job, inputs: Inputs) -> Cell:
 
 
 def tool_settings(method: str) -> Record:
-    return {name: value for step in _steps(method) for name, value in PEER_SETTINGS[step].items()}
+    return {name: value for step in steps_of(method) for name, value in PEER_SETTINGS[step].items()}
 
 
 def run_tool(job: Job, task: Record, data: Record, inputs: Inputs) -> tuple[dict[str, Any], Record]:
@@ -77,7 +77,7 @@ def run_tool(job: Job, task: Record, data: Record, inputs: Inputs) -> tuple[dict
     with locked(work / "lock", "Another process is timing the peers. Wait for it to end."):
         write_text(work / "job.json", json.dumps(task))
         (work / f"{method}-{seed}.npz").unlink(missing_ok=True)
-        results = [run_step(step, work, seed if step == method else 0) for step in _steps(method)]
+        results = [run_step(step, work, seed if step == method else 0) for step in steps_of(method)]
     costs = [json.loads(str(each["cost"])) for each in results]
     return results[-1], {
         "seconds": round(sum(cost["seconds"] for cost in costs), 1),
@@ -87,7 +87,7 @@ def run_tool(job: Job, task: Record, data: Record, inputs: Inputs) -> tuple[dict
     }
 
 
-def _steps(method: str) -> list[str]:
+def steps_of(method: str) -> list[str]:
     return ["embeddings", method] if method in EMBEDDING_PEERS else [method]
 
 

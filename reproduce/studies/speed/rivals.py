@@ -15,13 +15,13 @@ from reproduce.engine.environment import ensure_peers_environment
 from reproduce.engine.provenance import provenance
 from reproduce.records import Record
 from reproduce.studies.plus.labelled import labelled_corpus, labelled_path, with_our_words
-from reproduce.studies.plus.peers import run_step
+from reproduce.studies.plus.peers import run_step, steps_of
 from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.watching import USERS_ENVIRONMENT
 from tan_ntm_tf.errors import TanNtmError, say
 
 SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")  # long ones are slow to embed
-PEERS = {"lda": ["tomotopy-lda"], "bertopic": ["embeddings", "bertopic"]}
+PEERS = {"lda": "tomotopy-lda", "bertopic": "bertopic"}
 # A clone runs its own code, and installs as on a new machine.
 ENVIRONMENT = {**USERS_ENVIRONMENT, "PYTHONPATH": "", "PIP_NO_CACHE_DIR": "1"}
 
@@ -75,9 +75,9 @@ def _fits(dataset: str, inputs: Inputs, clones: dict[str, Path]) -> Record:
         (work := inputs.out / dataset).mkdir()
         task = {**with_our_words(texts), "topics": topics, "raw": {"train": texts}}
         (work / "job.json").write_text(json.dumps(task))
-        for peer, steps in PEERS.items():
+        for peer, method in PEERS.items():
             started = time.perf_counter()
-            for step in steps:
+            for step in steps_of(method):
                 run_step(step, work, 0)
             seconds[peer] = round(time.perf_counter() - started, 1)
     return {"documents": len(texts), "seconds": seconds}

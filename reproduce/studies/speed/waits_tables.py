@@ -35,7 +35,7 @@ def _large(record: Record) -> Table:
 
 
 def _stages(record: Record) -> Table:
-    small, large = record["small"], record["large"][1]
+    small, large = record["small"], _runs(record, "fit")[-1]
 
     def cells(run: Record, name: str) -> list[str]:
         stage = run["stages"].get(name)
@@ -52,9 +52,8 @@ def _stages(record: Record) -> Table:
 
 def _transform(record: Record) -> Table:
     rows: list[Row] = [[part, f"{share:.0%}"] for part, share in record["transform"].items()]
-    notes = [
-        f"Of its processor time on {record['large'][2]['documents']:,} reviews, in one thread."
-    ]
+    reviews = _runs(record, "transform")[0]["documents"]
+    notes = [f"Of its processor time on {reviews:,} reviews, in one thread."]
     title = "Where transform spends its time"
     return Table("waits-transform", title, ["Part", "Share"], {"": rows}, notes)
 
@@ -77,6 +76,12 @@ def sample_table(record: Record) -> Table:
     )
     header = ["Learned from", "NMI with the labels"]
     return Table("sample", "What a sample loses", header, {"": rows}, [note])
+
+
+def _runs(record: Record, command: str) -> list[Record]:
+    """On the generated reviews, from the fewest to the most."""
+    runs = (run for run in record["large"] if run["command"].startswith(command))
+    return sorted(runs, key=lambda run: run["documents"])
 
 
 def _medians(record: Record) -> str:

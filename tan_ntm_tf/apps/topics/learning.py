@@ -75,8 +75,8 @@ def learn(
     most = most_topics(len(corpus), len(lexicon.words), least, len(own_forms))
     pieces = wordllama().with_characters_of(own_forms)
     vectors_path = Path(settings.vectors).expanduser() if settings.vectors else None
-    some_passages = corpus.select(sample_rows(len(corpus), settings.sample))
-    vectors = starting_vectors(some_passages, vectors_path, pieces, settings.preset)
+    some = sample_rows(len(corpus), settings.sample)  # of the passages
+    vectors = starting_vectors(corpus.select(some), vectors_path, pieces, settings.preset)
 
     say("Finding groups of like documents", verbose)
     own = Passages.of(own_texts if pattern else sample, pattern)
@@ -110,17 +110,20 @@ def learn(
     with seeded(settings.seed):
         trained = cast(TanNtm, learner.model).fresh_copy()
 
-    # As `transform` reads them, with every line.
-    passages = Passages.of(sample, pattern) if shared_lines else own
-    forms = lexicon.forms(passages.texts) if shared_lines else own_forms
+    passages, forms = own, own_forms
+    if shared_lines:  # which `transform` reads too
+        passages = Passages.of(sample, pattern)
+        forms = lexicon.forms(passages.texts)
     read, network = lexicon.encode_forms(forms), open_network(archive(trained))
-    typical = np.flatnonzero(read.lengths)
-    typical = typical[sample_rows(len(typical), CHUNK_DOCUMENTS)]
-    is_whole = len(sample) == len(texts) and len(read) <= CHUNK_DOCUMENTS
-    shares = proportions(network, read if is_whole else read.select(typical))
-    tops = shares.argmax(axis=1)[typical if is_whole else slice(None)]
-    gauge = calibrate(pieces, lexicon, forms.select(typical), tops)
-    scan = Scan(passages, read, shares, gauge.scores(forms, read.lengths)) if is_whole else None
+    worded = np.flatnonzero(read.lengths)
+    if len(sample) == len(texts) and len(read) <= CHUNK_DOCUMENTS:
+        shares = proportions(network, read)
+        gauge = calibrate(pieces, lexicon, forms.select(worded), shares[worded].argmax(axis=1))
+        scan = Scan(passages, read, shares, gauge.scores(forms, read.lengths))
+    else:
+        typical = worded[sample_rows(len(worded), CHUNK_DOCUMENTS)]
+        tops = proportions(network, read.select(typical)).argmax(axis=1)
+        gauge, scan = calibrate(pieces, lexicon, forms.select(typical), tops), None
 
     groups = start.groups
     if settings.preset == "paper":  # which ignores them
