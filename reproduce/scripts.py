@@ -72,7 +72,7 @@ TABLE_SCRIPTS = [
     Script("table4", "Table 4: the ablations.", TOPICS, catalogue.TABLE_4, tables=tables.table4),
     Script(
         "controls",
-        "Our controls: the topics in the attention, the schedule and the bag, one at a time.",
+        "Our controls: the topics in the attention, the schedule and the bag.",
         TOPICS,
         CONTROL_ROWS,
         ["20ng"],

@@ -14,7 +14,10 @@ from tan_ntm_tf import TopicModel, cli
 from tan_ntm_tf.devices import start_keras
 from tests.reviews import reviews
 
-SLOW = "parallel scripts estimator replicas training tagger keyphrases docs baselines"
+SLOW = (
+    "parallel docs scripts tagger replicas estimator training keyphrases report steering baselines "
+    "recipe pretrained saving"
+)
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

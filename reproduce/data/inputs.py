@@ -82,8 +82,11 @@ class Inputs:
             return planted_abstracts()
         return self.once(("abstracts", name), lambda: load_abstracts(name, self.data_folder))
 
-    def vectors(self, dataset: Dataset) -> WordVectors:
-        return self.once(("vectors", dataset.name), lambda: self._load_vectors(dataset))
+    def vectors(self, dataset: Dataset, width: int | None = None) -> WordVectors:
+        """Of the profile's width by default. The user's own file has the width that it has."""
+        width = width or self._vector_width
+        key = "vectors", dataset.name if self.vectors_file else f"{dataset.name}, {width}d"
+        return self.once(key, lambda: self._load_vectors(dataset, width))
 
     def glosses(self, dataset: Dataset) -> Corpus:
         """WordNet's definitions in the data set's vocabulary: a corpus that no model saw."""
@@ -105,8 +108,8 @@ class Inputs:
             )
         return dataset
 
-    def _load_vectors(self, dataset: Dataset) -> WordVectors:
-        width, vocabulary = self._vector_width, dataset.train.vocabulary
+    def _load_vectors(self, dataset: Dataset, width: int) -> WordVectors:
+        vocabulary = dataset.train.vocabulary
         if self.vectors_file:
             return read_vectors(self.vectors_file, vocabulary)
         if self.profile == "demo":

@@ -108,6 +108,7 @@ def compare(record: Record, ours: Sequence[Record], measure: str = "npmi") -> st
     runs = runs_of(alike, *cell) or runs_of(ours, *cell)
     if not runs:
         return "not comparable, because we have no record of this cell"
+    runs = [run for run in runs if not _difference(record, run)] or runs  # their lengths may differ
     if reason := _difference(record, runs[0]):
         return f"not comparable, because {reason}"
 

@@ -21,8 +21,9 @@ MODEL = TanNtmConfig(
     # It leaves these open, and we follow ProdLDA. Batch norm has ε = 0.001 and momentum 0.999.
     prior_alpha=1.0,
     softmax_latent=True,
-    batch_norm="outputs",
     batch_norm_scale=False,
+    # Our one departure. Appendix A.3 says "inputs", which scores lower; section 3 says ProdLDA's.
+    batch_norm="outputs",
 )
 TRAINING = TrainingConfig(  # Adam, with β₂ = 0.999 and ε = 10⁻⁸
     learning_rate=0.002,
@@ -33,8 +34,8 @@ TRAINING = TrainingConfig(  # Adam, with β₂ = 0.999 and ε = 10⁻⁸
 DECAY = 0.96  # of the learning rate, after each epoch. The paper gives it to T-TAN alone.
 MAX_LENGTH = {"20ng": 200, "agnews": 50, "yelp": 200}  # the tokens that the LSTM reads
 
-# The open point that matters most. The paper cuts a long document, and does not say whether its
-# bag of words is cut too. Cutting it raises NPMI, so the tables do, and give one ProdLDA the same.
+# The paper cuts a long document, and does not say whether its bag of words is cut too. Cutting it
+# scored higher in a short trial, so the tables do, and give one ProdLDA the same.
 CUT_BAG = {"count_whole_document": False}
 
 # Table 6. 20NG comes prepared, from ProdLDA's authors.
@@ -81,7 +82,7 @@ VARIANTS = {
 # What the tables take from the search in trials.py. Every variant has T-TAN's choice.
 CHOSEN: dict[str, Changes] = {
     **dict.fromkeys(VARIANTS, CUT_BAG),
-    # Five trials tie in training NPMI. This one, T-TAN's schedule, is best on the held-back fifth.
+    # T-TAN's schedule: the best trial on the held-back fifth, and near the best in training NPMI.
     "prodlda-cut": {"batch_size": 100, "decay": DECAY, "epochs": 100},
     "nb-ntm": {"prior_shape": 0.5},
     "gnb-ntm": {"prior_shape": 0.5},

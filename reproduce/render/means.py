@@ -8,9 +8,7 @@ from statistics import fmean
 from reproduce.records import Record, is_converged, score
 from reproduce.render.table import Row
 
-UNCONVERGED = (
-    "‡ The classifier was stopped after 100 epochs, short of convergence, and understates."
-)
+UNCONVERGED = "‡ The classifier was stopped after 100 epochs, short of convergence."
 
 
 Topics = Sequence[Sequence[str]]

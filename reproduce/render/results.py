@@ -14,10 +14,10 @@ from reproduce.catalogue import (
     record_pattern,
     whole,
 )
-from reproduce.paper.settings import VARIANTS
+from reproduce.paper.settings import GAMMA_EPOCHS, TRAINING, VARIANTS
 from reproduce.records import Record, read_records, vectors_name
 
-SHORTENED_ON_20NG = ("nb-ntm", "gnb-ntm", "ntm-r")  # in epochs, or for NTM-R in its vectors
+NTM_R_AS_PUBLISHED = "ntm-r", "GloVe 50d"
 
 
 @dataclass(frozen=True)
@@ -71,10 +71,22 @@ def runs_of(
     return sorted((r for r in runs if distance(r) == nearest), key=lambda r: r.get("seed", 0))
 
 
+def in_one_profile(records: Sequence[Record], dataset: str, methods: Sequence[str]) -> list[Record]:
+    """For rows that are compared with each other: the profile that has most of them."""
+    runs = [r for r in records if whole(r["data"]["name"]) == dataset and r["method"] in methods]
+    rows = Counter(profile for profile, _ in {(run["profile"], run["method"]) for run in runs})
+    fullest = max(rows, key=lambda profile: (rows[profile], profile == "paper"), default=None)
+    return [run for run in runs if run["profile"] == fullest]
+
+
+def epochs_of(runs: Sequence[Record]) -> str:
+    return " or ".join(map(str, sorted({run["config"]["training"]["epochs"] for run in runs})))
+
+
 def is_shrunk(record: Record) -> bool:
     """Whether the `cpu` profile changed anything. On 20NG it leaves most baselines alone."""
     method = record.get("method")
-    is_capped = record["data"]["name"] != "20ng" or method in (*VARIANTS, *SHORTENED_ON_20NG)
+    is_capped = record["data"]["name"] != "20ng" or method in (*VARIANTS, *GAMMA_EPOCHS)
     return record["profile"] == "cpu" and is_capped and method not in PLUS_CHANGES
 
 
@@ -110,7 +122,7 @@ def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False)
         if group:
             mark = "† " * (mark_cpu and profile == "cpu")
             notes.append(f"{mark}{owner}: {_describe_profile(profile, group)}")
-    if unusual := dict.fromkeys(filter(None, map(_unusual_training, records))):
+    if unusual := dict.fromkeys(filter(None, (_unusual_training(r, records) for r in records))):
         notes.append(f"{owner}: {'; '.join(unusual)}.")
     subsets = {r["data"]["name"]: r["data"]["train"] for r in records if is_subset(r)}
     if subsets:
@@ -126,10 +138,20 @@ def _has_paper(records: Sequence[Record]) -> bool:
     return any(record["profile"] == "paper" for record in records)
 
 
-def _unusual_training(record: Record) -> str:
-    changes = [f"for {record['epochs']} epochs"] if "epochs" in record else []
+def _unusual_training(record: Record, table: Sequence[Record]) -> str:
+    changes = [_unusual_length(record, table)] if "epochs" in record else []
     changes += ["with --bfloat16"] * ("bfloat16" in record["config"])
     return f"{METHOD_LABELS[record['method']]} trained {' '.join(changes)}" if changes else ""
+
+
+def _unusual_length(record: Record, table: Sequence[Record]) -> str:
+    alike = [run for run in table if run["profile"] == record["profile"]]
+    cell = runs_of(alike, whole(record["data"]["name"]), record["method"])
+    lengths = {run["seed"]: run.get("epochs") for run in cell}
+    count = [*lengths.values()].count(record["epochs"])
+    seeds = f" in {count} of {len(lengths)} seeds" * (count < len(lengths))
+    is_tan_ntm = record["method"] in VARIANTS and record["profile"] == "paper"
+    return f"for {record['epochs']} epochs{seeds}" + f" (the paper: {TRAINING.epochs})" * is_tan_ntm
 
 
 def _describe_profile(profile: str, records: Sequence[Record]) -> str:
@@ -137,7 +159,8 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     # tan-plus has its own sizes and schedule, which no profile shrinks.
     shrunk = [r["config"]["model"] for r in records if r.get("method") not in PLUS_CHANGES]
     sizes = next((model for model in shrunk if "attention_width" in model), None)
-    names = sorted({name for record in records if (name := vectors_name(record))})
+    with_vectors = [r for r in records if (r.get("method"), vectors_name(r)) != NTM_R_AS_PUBLISHED]
+    names = sorted({name for record in with_vectors if (name := vectors_name(record))})
     listed = " and ".join(names)
     if profile == "demo":
         no_glove = (
@@ -155,7 +178,7 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     covered = (
         f"{vectors['words_covered']:,} of the {r['data']['vocabulary'] - 1:,} words of "
         + dataset_label(r["data"]["name"])
-        for r in records
+        for r in with_vectors
         if "words_covered" in (vectors := r["config"]["vectors"] or {})
         and "vocabulary" in r["data"]
     )

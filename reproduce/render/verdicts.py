@@ -20,7 +20,7 @@ class Difference(NamedTuple):
     high: float
 
     def cells(self, digits: int = 3) -> list[str]:
-        mean, low, high = (f"{value:+.{digits}f}" for value in self)
+        mean, low, high = (f"{value:+z.{digits}f}" for value in self)
         return [mean, f"{low} to {high}"]
 
 

@@ -12,6 +12,8 @@ import keras
 import pytest
 
 from reproduce.catalogue import METHOD_LABELS
+from reproduce.data.inputs import Inputs
+from reproduce.engine.cells import Job
 from reproduce.engine.run import Runner, run
 from reproduce.flags import parse
 from reproduce.paper import settings
@@ -80,6 +82,16 @@ def test_a_run_is_recorded_labelled_and_serves_every_table(script, out, trained)
     assert f"{record['accuracy']['context']:.2f} (1)*" in printed
     assert trained == ["t-tan", "lda"]
     assert {path.suffix for path in out.glob("cpu/tables/table3.*")} == {".md", ".csv", ".tex"}
+
+
+def test_ntm_r_keeps_its_own_vectors_at_the_papers_sizes(data, out):
+    write(data / "glove/glove.6B.200d.txt", "t0w1 1 2 3\n")
+    inputs = Inputs("paper", data, out)
+    widths = {
+        method: cells.setting_of(Job("", "20ng", method, 0), inputs)[2].width
+        for method in ("ntm-r", "t-tan")
+    }
+    assert widths == {"ntm-r": 6, "t-tan": 3}  # those of the two stand-ins
 
 
 def test_mirrored_applies_to_tan_ntm_and_saves_an_ordinary_model(script, out, monkeypatch):

@@ -85,10 +85,11 @@ def setting_of(job: Job, inputs: Inputs) -> tuple[Dataset, MethodSettings, WordV
     if job.epochs:
         settings = settings.changed(epochs=job.epochs)
     has_vectors = method in USES_VECTORS or (method in PLUS_CHANGES and inputs.vectors_file)
-    vectors = inputs.vectors(dataset) if has_vectors else None
+    width = getattr(settings.model, "embedding_width", None)  # NTM-R has its own in every profile
+    vectors = inputs.vectors(dataset, width) if has_vectors else None
     # E follows the file, in the ablation without vectors too, so that they alone differ.
-    if (vectors or inputs.vectors_file) and hasattr(settings.model, "embedding_width"):
-        settings = settings.changed(embedding_width=inputs.vectors(dataset).width)
+    if width and (vectors or inputs.vectors_file):
+        settings = settings.changed(embedding_width=inputs.vectors(dataset, width).width)
     return dataset, settings, vectors
 
 

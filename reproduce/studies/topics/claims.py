@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 
 from reproduce.catalogue import (
@@ -14,8 +15,8 @@ from reproduce.catalogue import (
     published,
 )
 from reproduce.paper.settings import VARIANTS
-from reproduce.records import Record, is_converged, score
-from reproduce.render.results import runs_of, setting_notes
+from reproduce.records import Record, is_converged, required_score, score
+from reproduce.render.results import epochs_of, is_shrunk, runs_of, setting_notes
 from reproduce.render.table import Row, Table
 from reproduce.render.verdicts import (
     FAILS,
@@ -29,6 +30,7 @@ from reproduce.render.verdicts import (
 
 DATASET = "20ng"  # the one benchmark that our records have whole
 REPRODUCED_WITHIN = 0.01
+SEEDS = 3  # With two, an interval's width is mostly chance, so they serve only as a last resort.
 
 Side = tuple[str, str]  # a method and a measure
 
@@ -40,28 +42,46 @@ class Pair:
     winner: Side
     loser: Side
     factor: float = 1.0
+    is_quoted: bool = False  # the loser's score is the published one, and no run of ours
+
+    @property
+    def papers_gap(self) -> float | None:
+        winner, loser = _published(self.winner), _published(self.loser)
+        return None if winner is None or loser is None else winner - self.factor * loser
+
+    @property
+    def sides(self) -> str:
+        winner, loser = METHOD_LABELS[self.winner[0]], METHOD_LABELS[self.loser[0]]
+        return f"{winner} against {loser}" + ", as published" * self.is_quoted
 
 
 @dataclass(frozen=True)
 class Outcome:
     pair: Pair
     difference: Difference
-    runs: list[Record]
+    seeds: int  # of the side that has fewer
+    runs: list[Record]  # the winner's first
 
-    @property
-    def is_smaller(self) -> bool:
-        return any(run["method"] in VARIANTS and run["profile"] == "cpu" for run in self.runs)
+
+def _published(side: Side) -> float | None:
+    return published(side[1].replace("proportions", "latent"), side[0], DATASET)
 
 
 def _npmi(winners: Sequence[str], losers: Sequence[str], factor: float = 1.0) -> list[Pair]:
     return [Pair((a, "npmi"), (b, "npmi"), factor) for a in winners for b in losers]
 
 
-def _accuracy(method: str) -> Side:
-    return method, f"accuracy.{features(method)}"
+def _best_features(accuracy: str) -> list[Pair]:
+    others = (method for method in TABLE_3 if method != "t-tan")
+    return [Pair(("t-tan", f"{accuracy}.latent"), (m, f"{accuracy}.{features(m)}")) for m in others]
+
+
+def _better_context(accuracy: str) -> list[Pair]:
+    return [Pair(("t-tan", f"{accuracy}.context"), ("t-tan", f"{accuracy}.latent"))]
 
 
 RIVALS = [method for method in TABLE_2 if method in BASELINES]
+MARGIN = 1.1044  # over the best baseline on 20NG, in section 5.3
 SAME_BAG = _npmi(["t-tan"], ["prodlda-cut"])
 OVER_VANILLA = _npmi(["t-tan"], ["vanilla-attention"])
 OVER_CONSTANT = _npmi(["t-tan"], ["constant-query"])
@@ -70,9 +90,11 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
     "Coherence": {
         "T-TAN beats every baseline": _npmi(["t-tan"], RIVALS),
         "It does so on the same bag": SAME_BAG,
-        "It leads by 9% or more": _npmi(["t-tan"], RIVALS, 1.09),
+        f"It leads by {MARGIN - 1:.1%}": _npmi(["t-tan"], RIVALS, MARGIN),
+        # The paper quotes GNB-NTM's score, which our GNB-NTM does not reach.
         "It beats GNB-NTM by GNB-NTM's measure": [
-            Pair(("t-tan", "npmi_whole_document"), ("gnb-ntm", "npmi_whole_document"))
+            Pair(("t-tan", "npmi_whole_document"), ("gnb-ntm", "npmi_whole_document"), 1, is_quoted)
+            for is_quoted in (False, True)
         ],
     },
     "Ablations": {
@@ -87,49 +109,58 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
         "GloVe helps": _npmi(["t-tan"], ["t-tan-no-glove"]),
     },
     "Features": {
-        "T-TAN's classify best": [
-            Pair(_accuracy("t-tan"), _accuracy(method)) for method in TABLE_3 if method != "t-tan"
-        ],
-        "Its context vector does better": [Pair(("t-tan", "accuracy.context"), _accuracy("t-tan"))],
-        "It does so if the classifier has a penalty": [
-            Pair(
-                ("t-tan", "accuracy_standardised.context"),
-                ("t-tan", "accuracy_standardised.latent"),
-            )
-        ],
+        "T-TAN's classify best": _best_features("accuracy"),
+        "They do so if the classifier has a penalty": _best_features("accuracy_standardised"),
+        "Its context vector does better": _better_context("accuracy"),
+        "It does so if the classifier has a penalty": _better_context("accuracy_standardised"),
     },
     "Elsewhere": {
         "The same on AG News and Yelp": "we have subsets",
+        "Its topics are less mixed than ProdLDA's": "the paper gives examples, and no measure",
         "Topic attention improves TAKG": "we lack its training data",
         "Attention costs little time on a V100": "we timed a CPU",
+    },
+    "Ours, in hindsight": {
+        "T-TAN's decay helps vanilla attention": _npmi(
+            ["vanilla-attention-decay"], ["vanilla-attention"]
+        ),
+        "That beats ProdLDA on the same bag": _npmi(["vanilla-attention-decay"], ["prodlda-cut"]),
     },
 }
 
 
 def compare(records: Sequence[Record], pair: Pair) -> Outcome | None:
-    """At the paper's sizes if both sides have two seeds there. Two TAN-NTMs have one size."""
+    """At the paper's sizes, unless only the smaller model has the seeds."""
 
-    def runs(side: Side, profile: str) -> list[Record]:
+    def runs(side: Side, profile: str, seeds: int) -> list[Record]:
         method, measure = side
         usable = [
             run
             for run in records
             if run["data"]["name"] == DATASET
-            and (method not in VARIANTS or run["profile"] == profile)
+            and (method not in VARIANTS or run["profile"] == profile)  # two TAN-NTMs have one size
             and (is_converged(run) or not measure.startswith("accuracy"))
             and score(run, measure) is not None
         ]
-        return runs_of(usable, DATASET, method, seeds=2)
+        return runs_of(usable, DATASET, method, seeds)
 
-    for profile in ("paper", "cpu"):
-        winners, losers = runs(pair.winner, profile), runs(pair.loser, profile)
-        difference = over_seeds(
-            [score(run, pair.winner[1]) or 0.0 for run in winners],
-            [pair.factor * (score(run, pair.loser[1]) or 0.0) for run in losers],
-        )
-        if difference:
-            return Outcome(pair, difference, [*winners, *losers])
+    for seeds, profile in product((SEEDS, 2), ("paper", "cpu")):
+        winners = runs(pair.winner, profile, seeds)
+        losers = winners if pair.is_quoted else runs(pair.loser, profile, seeds)
+        fewer = min(len(winners), len(losers))
+        if fewer >= seeds and (difference := _difference(pair, winners, losers)):
+            return Outcome(pair, difference, fewer, [*winners, *losers])
     return None
+
+
+def _difference(pair: Pair, winners: list[Record], losers: list[Record]) -> Difference | None:
+    values = [required_score(run, pair.winner[1]) for run in winners]
+    others = [pair.factor * required_score(run, pair.loser[1]) for run in losers]
+    if pair.is_quoted:
+        others = [_published(pair.loser) or 0.0] * len(values)
+    if winners == losers:  # so each run has a gap of its own
+        return over_seeds([a - b for a, b in zip(values, others, strict=True)], [0.0, 0.0])
+    return over_seeds(values, others)
 
 
 def judge(records: Sequence[Record], pairs: Sequence[Pair]) -> tuple[Outcome | None, str]:
@@ -145,24 +176,29 @@ def claims_table(records: Sequence[Record]) -> Table:
 
     def row(claim: str, pairs: Sequence[Pair] | str) -> Row:
         if isinstance(pairs, str):
-            return [f"{claim} ({pairs})", "", "", UNTESTED]
+            return [f"{claim} ({pairs})", "", "", "", UNTESTED]
         outcome, found = judge(records, pairs)
         if outcome is None or found == UNTESTED:
-            return [f"{claim} (runs are missing)", "", "", found]
+            return [f"{claim} (runs are missing)", "", "", "", found]
         shown.extend(outcome.runs)
-        (winner, measure), (loser, _) = outcome.pair.winner, outcome.pair.loser
-        sides = f" ({METHOD_LABELS[winner]} against {METHOD_LABELS[loser]})" * (len(pairs) > 1)
-        gap, interval = outcome.difference.cells(1 if measure.startswith("accuracy") else 3)
-        return [claim + sides, gap + "†" * outcome.is_smaller, interval, found]
+        pair = outcome.pair
+        details = [pair.sides] * (len(pairs) > 1) + ["2 seeds"] * (outcome.seeds < SEEDS)
+        digits = 1 if pair.winner[1].startswith("accuracy") else 3
+        theirs = "" if pair.papers_gap is None else f"{pair.papers_gap:+z.{digits}f}"
+        gap, interval = outcome.difference.cells(digits)
+        label = f"{claim} ({', '.join(details)})" if details else claim
+        return [label, theirs, gap + "†" * any(map(is_shrunk, outcome.runs)), interval, found]
 
     sections = {kind: [row(*claim) for claim in claims.items()] for kind, claims in CLAIMS.items()}
     notes = [
+        "Gaps are in NPMI, or for features in points of accuracy. Paper: the same gap in its own "
+        "tables. One above our interval is larger than our runs allow.",
         "A claim of several comparisons shows the one least favourable to it. Intervals are "
-        "Welch's over the seeds, which takes two a side. Gaps are in NPMI, or for features in "
-        "points of accuracy. The 9% is added to the baseline.",
-        *setting_notes("Ours", [run for run in shown if run["method"] in VARIANTS], mark_cpu=True),
+        f"Welch's over {SEEDS} seeds a side, or paired within one model's runs, and are not "
+        f"widened for their number. The {MARGIN - 1:.1%} is added to the baseline.",
+        *setting_notes("Ours", shown, mark_cpu=True),
     ]
-    header = ["Claim", "Gap", "95% interval", "Verdict"]
+    header = ["Claim", "Paper", "Ours", "95% interval", "Verdict"]
     title = f"The paper's claims, on {DATASET_LABELS[DATASET]}"
     return Table("claims", title, header, sections, notes, group="About")
 
@@ -170,29 +206,48 @@ def claims_table(records: Sequence[Record]) -> Table:
 def verdict_sentences(records: Sequence[Record]) -> list[str]:
     attention = OVER_CONSTANT if compare(records, OVER_CONSTANT[0]) else OVER_VANILLA
     return [
-        _reproduction(runs_of(records, DATASET, "t-tan")),
-        _lead(records, SAME_BAG, "a ProdLDA with the same bag of words and as much tuning"),
-        _lead(records, attention, "the same network with attention that uses no topics"),
+        _reproduction(records),
+        _lead(records, SAME_BAG[0], "a ProdLDA with the same bag of words and as many trials"),
+        _lead(records, attention[0], "the same network with attention that uses no topics"),
     ]
 
 
-def _reproduction(runs: Sequence[Record]) -> str:
-    ours, theirs = fmean(run["npmi"] for run in runs), published("npmi", "t-tan", DATASET) or 0.0
-    outcome = "We reproduce" if ours >= theirs - REPRODUCED_WITHIN else "We do not reach"
+def _npmi_of(records: Sequence[Record], method: str) -> float:
+    return fmean(run["npmi"] for run in runs_of(records, DATASET, method))
+
+
+def _reproduction(records: Sequence[Record]) -> str:
+    def excess(method: str) -> float:
+        return _npmi_of(records, method) - (_published((method, "npmi")) or 0.0)
+
+    runs = runs_of(records, DATASET, "t-tan")
+    outcome = "We come" if excess("t-tan") >= -REPRODUCED_WITHIN else "We do not come"
     sizes = "at the paper's sizes" if runs[0]["profile"] == "paper" else "with a smaller model"
     seeds = f"{len(runs)} seed{'s' * (len(runs) > 1)}"
-    epochs = f", {runs[0]['epochs']} epochs" if "epochs" in runs[0] else ""
-    return (
-        f"**{outcome} the paper's NPMI** on 20 Newsgroups: T-TAN scores {ours:.3f} {sizes} "
-        f"({seeds}{epochs}), against {theirs:.3f}."
+    epochs = f", {epochs_of(runs)} epochs" if any("epochs" in run for run in runs) else ""
+    sentence = (
+        f"**{outcome} within {REPRODUCED_WITHIN} of the paper's NPMI** on 20 Newsgroups: T-TAN "
+        f"scores {_npmi_of(records, 't-tan'):.3f} {sizes} ({seeds}{epochs}) against "
+        f"{_published(('t-tan', 'npmi')):.3f}"
     )
+    if gaps := [excess(method) for method in RIVALS if runs_of(records, DATASET, method)]:
+        span = f"{min(gaps):+.3f} to {max(gaps):+.3f}"
+        sentence += f", and our baselines differ from the paper's by {span}"
+    return f"{sentence}."
 
 
-def _lead(records: Sequence[Record], pairs: Sequence[Pair], rival: str) -> str:
-    outcome, found = judge(records, pairs)
+def _lead(records: Sequence[Record], pair: Pair, rival: str) -> str:
+    outcome, found = judge(records, [pair])
     if outcome is None:
         return f"Its lead over {rival} is **{UNTESTED}**."
     finding = {HOLDS: "is ahead of", FAILS: "is behind", UNCLEAR: "cannot be told from"}[found]
     gap, interval = outcome.difference.cells()
-    subject = "A smaller T-TAN" if outcome.is_smaller else "It"
-    return f"{subject} **{finding}** {rival} ({gap}, 95% interval {interval})."
+    is_smaller = is_shrunk(outcome.runs[0])
+    subject = "A smaller T-TAN" if is_smaller else "It"
+    sentence = f"{subject} **{finding}** {rival} ({gap}, 95% interval {interval})"
+    large = [run for run in records if not is_shrunk(run)]
+    methods = pair.winner[0], pair.loser[0]
+    if is_smaller and all(runs_of(large, DATASET, method) for method in methods):
+        gap = f"{_npmi_of(large, methods[0]) - _npmi_of(large, methods[1]):+.3f}"
+        sentence += f"; at the paper's sizes the gap is {gap}, on too few seeds to judge"
+    return f"{sentence}."

@@ -69,9 +69,16 @@ def draw_all(results: Results, folder: Path) -> None:
         _add_legend(figure)
         shown = [run for runs in panels for seeds in runs.values() for run in seeds]
         caption = ["One point or line for each seed.", *setting_notes(owner, shown)]
-        if smaller := dict.fromkeys(r["method"] for r in shown if "†" in marks([r], shown)):
-            caption.append(f"† applies to {', '.join(METHOD_LABELS[name] for name in smaller)}.")
+        if marked := [*filter(None, (_marked(runs, shown) for runs in panels))]:
+            caption.append(f"† applies to {'; '.join(marked)}.")
         _save(figure, folder / f"{name}.png", caption)
+
+
+def _marked(runs: Runs, shown: Sequence[Record]) -> str:
+    """The methods of one panel that the `cpu` profile shrank."""
+    names = [METHOD_LABELS[method] for method, seeds in runs.items() if "†" in marks(seeds, shown)]
+    which = "all" if len(names) == len(runs) else ", ".join(names)
+    return f"{which} on {data_heading(next(iter(runs.values()))[0])}" if names else ""
 
 
 def _add_legend(figure: Figure) -> None:

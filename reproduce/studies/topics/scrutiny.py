@@ -14,7 +14,7 @@ from reproduce.render.verdicts import over_seeds
 DISTINCT = (
     f"Distinct: topics left when one that shares {REPEATS_WITH} words with another is dropped."
 )
-# In pairs that differ in one thing, with T-TAN first.
+# Those that differ from T-TAN in one thing come first.
 _PAIRED = (
     "t-tan", "constant-query", "shuffled-topics", "vanilla-attention-decay", "w-tan-decay",
     "t-tan-no-decay", "vanilla-attention", "w-tan", "prodlda-cut", "prodlda",
@@ -89,21 +89,22 @@ def controls(results: Results) -> list[Table]:
         "Constant query: one learned vector stands in for the topics in the attention. Shuffled "
         "topics: a document attends with another topic than its own. The paper gives the decay of "
         "the learning rate to T-TAN alone. Cut bag: the first 200 words, which TAN-NTM counts.",
-        f"The interval is Welch's 95%, over the seeds. {DISTINCT}",
+        f"Lead: T-TAN's over that row, with Welch's interval over the seeds. {DISTINCT}",
     ]
     if missing := [m for m in methods if all(run["method"] != m for run in shown)]:
         notes.append(f"Not run: {'; '.join(METHOD_LABELS[method] for method in missing)}.")
     notes += [note.removeprefix("† ") for note in setting_notes(results.owner, shown)]
-    header = ["Method", "NPMI", "T-TAN's lead", "Distinct"]
-    return [Table("controls", "Controls: one thing changed at a time", header, sections, notes)]
+    header = ["Method", "NPMI", "Lead", "95% interval", "Distinct"]
+    title = "Controls for the attention, the schedule and the bag"
+    return [Table("controls", title, header, sections, notes)]
 
 
 def _control_row(runs: Sequence[Record], t_tan: Sequence[Record]) -> Row:
     ours, theirs = ([run["npmi"] for run in side] for side in (t_tan, runs))
     lead = None if runs[0]["method"] == "t-tan" else over_seeds(ours, theirs)
-    cell = f"{lead.mean:+.3f} ± {lead.high - lead.mean:.3f}" if lead else ""
+    cells = lead.cells() if lead else ["", ""]
     label = METHOD_LABELS[runs[0]["method"]]
-    return [label, Estimate(theirs, 3), cell, mean_cell(runs, "Distinct")]
+    return [label, Estimate(theirs, 3), *cells, mean_cell(runs, "Distinct")]
 
 
 def _table2_cells(results: Results, dataset: str) -> list[list[Record]]:

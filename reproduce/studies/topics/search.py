@@ -6,7 +6,7 @@ from reproduce.catalogue import METHOD_LABELS, dataset_label, published
 from reproduce.paper.trials import EXCLUDED_READINGS, READING, SPLIT, describe
 from reproduce.records import Record, is_converged, score, vectors_name
 from reproduce.render.means import COLUMNS
-from reproduce.render.results import runs_of, setting_notes
+from reproduce.render.results import epochs_of, runs_of, setting_notes
 from reproduce.render.table import Estimate, Row, Table
 
 LAST_EPOCHS = 10
@@ -97,7 +97,7 @@ def sizes_table(records: Sequence[Record]) -> Table:
     rows: list[Row] = [
         ["H, P", "450, 350", *widths],
         ["Vectors", "GloVe 200d", *(str(vectors_name(run)) for run in firsts)],
-        ["Epochs", "200", *(str(run["config"]["training"]["epochs"]) for run in firsts)],
+        ["Epochs", "200", *map(epochs_of, groups)],
         row("NPMI", 3, "npmi"),
         row(f"Its gain in the last {LAST_EPOCHS} epochs", 3, last_gain),
         row("Held-out NPMI", 3, "npmi_heldout"),

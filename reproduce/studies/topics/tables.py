@@ -7,13 +7,29 @@ from reproduce import catalogue
 from reproduce.catalogue import BENCHMARKS, DATASET_LABELS, METHOD_LABELS, features, published
 from reproduce.records import Record, describe_hardware, is_converged, required_score, score
 from reproduce.render.means import classifier_notes, mean_cell
-from reproduce.render.results import Results, is_subset, marks, runs_of, setting, setting_notes
+from reproduce.render.results import (
+    Results,
+    in_one_profile,
+    is_subset,
+    marks,
+    runs_of,
+    setting,
+    setting_notes,
+)
 from reproduce.render.table import Estimate, Row, Table
 from reproduce.studies.topics.scrutiny import DISTINCT, newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
-    "Compare TAN-NTM with ProdLDA on the cut bag. Both count only a document's first words, which "
-    "raises T-TAN's NPMI. ProdLDA had as many trials. The others count every word, as published."
+    "Compare TAN-NTM with ProdLDA on the cut bag, which had as many trials. Both count only a "
+    "document's first words. The others count every word, as published."
+)
+DEPARTURE = (
+    "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is. The paper's appendix says "
+    "inputs, which scores lower."
+)
+CLASSIFIER = (
+    "The paper trains its linear layer with Adam, and does not say how long. We train it to "
+    "convergence, with no penalty."
 )
 LEGEND = "Cells show the mean ± standard deviation (number of seeds). Empty: not run."
 PLANTED = "Planted topics: made-up documents, whose label is their main topic."
@@ -57,6 +73,8 @@ def table1(results: Results) -> list[Table]:
 def table2(results: Results) -> list[Table]:
     title = "Table 2: topic coherence (NPMI of the top 10 words, window 20)"
     table = _beside_paper("table2", title, _lines(catalogue.TABLE_2, "npmi"), 3, results)
+    if "t-tan" in results.methods and "Paper" in table.header:
+        table.notes.insert(1, DEPARTURE)
     if "prodlda-cut" in results.methods:
         table.notes.insert(1, LIKE_WITH_LIKE)
     return [table, other_scores(results), *newsgroups(results)]
@@ -84,14 +102,19 @@ def table3(results: Results) -> list[Table]:
             row.append(cell if isinstance(cell, str) else cell.numbers()[0])
     table.header.append("Std.")
     table.notes[1:1] = [
-        f"Std.: a logistic regression on the standardised features ({results.owner.lower()}).",
+        CLASSIFIER,
+        f"Std.: with an L2 penalty, on the standardised features ({results.owner.lower()}).",
         *classifier_notes(table.sections),
     ]
     return [table]
 
 
 def table4(results: Results) -> list[Table]:
+    """A large T-TAN among small ablations would seem to gain from what they lack."""
     title = "Table 4: NPMI of the ablations"
+    methods = [method for method in catalogue.TABLE_4 if method in results.methods]
+    ours = [r for name in results.datasets for r in in_one_profile(results.ours, name, methods)]
+    results = replace(results, ours=ours or results.ours)
     return [_beside_paper("table4", title, _lines(catalogue.TABLE_4, "npmi"), 3, results)]
 
 

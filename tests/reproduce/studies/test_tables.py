@@ -15,11 +15,11 @@ from reproduce.render.means import distinct, most_shared, recurring
 from reproduce.render.results import Results
 from reproduce.render.verdicts import over_seeds
 from reproduce.studies.plus.tables import plus
-from reproduce.studies.topics.claims import CLAIMS, judge, verdict_sentences
+from reproduce.studies.topics.claims import CLAIMS, claims_table, judge, verdict_sentences
 from reproduce.studies.topics.later_scores import mean_cosine, topic_labels
 from reproduce.studies.topics.scrutiny import controls, newsgroups
 from reproduce.studies.topics.search import search_tables, sizes_table
-from reproduce.studies.topics.tables import table3, table4
+from reproduce.studies.topics.tables import table2, table3, table4
 from reproduce.studies.topics.topic_pairs import pair_topics
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.corpus import Corpus
@@ -62,10 +62,42 @@ def test_a_cell_has_mean_deviation_and_seeds_and_is_empty_if_not_run():
     assert row["Yours setting"] == "cpu profile, 20NG subset, GloVe 50d"
 
 
+def table2_of(ours):
+    curves = [{**record, "history": {"npmi": [0]}} for record in ours]
+    return table2(Results(["20ng"], ["t-tan", "w-tan"], curves))[0]
+
+
 def test_a_labelled_cpu_record_stands_in_only_where_the_paper_profile_has_none():
-    table = table_of([run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")])
+    table = table2_of([run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")])
     assert [row[2] for row in rows(table)] == ["0.200 (1)†", "0.300 (1)"]
     assert any(note.startswith("† Ours: the cpu profile") for note in table.notes)
+
+
+def test_the_ablations_all_have_one_size():
+    records = [run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")]
+    assert [row[2] for row in rows(table_of(records))] == ["0.200 (1)", "0.100 (1)"]
+    records.append(run(0.4, "w-tan", profile="paper"))
+    assert [row[2] for row in rows(table_of(records))] == ["0.400 (1)", "0.300 (1)"]
+
+
+@pytest.mark.parametrize("longest", [0, 2])
+def test_seeds_of_two_lengths_are_named_and_a_users_run_meets_those_of_its_own(longest):
+    records = seeds("t-tan", [0.2, 0.2, 0.2], profile="paper")
+    for record in records:
+        is_full = record["seed"] == longest
+        record["config"]["training"]["epochs"] = 200 if is_full else 100
+        record |= {"npmi": 0.3} if is_full else {"epochs": 100}
+    assert "T-TAN trained for 100 epochs in 2 of 3 seeds" in table2_of(records).notes[-1]
+    assert "(3 seeds, 100 or 200 epochs)" in verdict_sentences(records)[0]
+    assert compare({**records[longest], "seed": 1}, records).endswith("0.02 (ours: 0.300)")
+    assert compare({**records[1], "seed": longest}, records).endswith("0.02 (ours: 0.200)")
+
+
+def test_ntm_r_with_its_authors_vectors_has_no_mark_and_no_note_on_them():
+    scored = {"accuracy": {"latent": 60}, "accuracy_standardised": {}}
+    records = [run(0, "ntm-r"), run(0, profile="paper", vectors="GloVe 200d")]
+    (table,) = table3(Results(["20ng"], ["ntm-r", "t-tan"], [r | scored for r in records]))
+    assert (rows(table)[0][2], table.notes[-1]) == ("60.00 (1)", "Ours: the paper profile.")
 
 
 def trial(changes, curve):
@@ -100,7 +132,7 @@ def test_each_size_has_its_column_and_a_shorter_run_says_so():
         ["NPMI", "0.296", "0.190 (1)", "0.250 (1)"],
         ["Its gain in the last 10 epochs", "", "0.100 (1)", "0.050 (1)"],
     ]
-    assert table.notes[-1] == "Ours: T-TAN trained for 20 epochs."
+    assert table.notes[-1] == "Ours: T-TAN trained for 20 epochs (the paper: 200)."
 
 
 def test_table_3_marks_the_early_classifier_and_never_averages_it_with_the_converged_one():
@@ -144,6 +176,7 @@ def seeds(method, values, **setting):
 
 
 T_TAN = seeds("t-tan", [0.20, 0.21, 0.22])
+LARGE = seeds("t-tan", [0.30, 0.31, 0.305], profile="paper")
 
 
 @pytest.mark.parametrize(
@@ -168,15 +201,56 @@ def test_a_claim_over_several_rivals_needs_them_all_and_falls_to_one():
 
 
 def test_a_large_t_tan_is_never_set_against_a_small_ablation():
-    large = seeds("t-tan", [0.30, 0.31], profile="paper")
-    records = T_TAN + large + seeds("constant-query", [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 2)
+    records = T_TAN + LARGE + seeds("constant-query", [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 3)
     reproduced, same_bag, attention = verdict_sentences(records)
-    assert re.match(r"\*\*We reproduce.* 0\.305 at the paper's sizes", reproduced)
+    assert re.match(r"\*\*We come within 0\.01.* 0\.305 at the paper's sizes", reproduced)
     assert re.match(r"It \*\*is ahead of\*\* a ProdLDA.*\(\+0\.205,", same_bag)
     assert attention.startswith("A smaller T-TAN **cannot be told from**")
-    assert verdict_sentences(T_TAN)[0].startswith("**We do not reach")
+    assert verdict_sentences(T_TAN)[0].startswith("**We do not come")
     (table,) = controls(Results(["20ng"], ["t-tan", "constant-query"], records))
     assert [*table.sections] == ["20NG, cpu profile"]
+
+
+def test_three_small_seeds_outrank_two_large_ones_whose_gap_is_still_given():
+    rivals = seeds("prodlda-cut", [0.20, 0.21, 0.22]) + seeds("lda", [0.1]) + seeds("nvlda", [0.21])
+    reproduced, same_bag, _ = verdict_sentences(T_TAN + LARGE[:2] + rivals)
+    assert reproduced.endswith("our baselines differ from the paper's by -0.039 to +0.010.")
+    assert same_bag.startswith("A smaller T-TAN **cannot be told from**")
+    assert "at the paper's sizes the gap is +0.095, on too few seeds" in same_bag
+
+
+def claim_row(records, start):
+    table = claims_table(records)
+    return next(row for rows in table.sections.values() for row in rows if row[0].startswith(start))
+
+
+def test_a_claim_has_the_papers_own_gap_and_the_margin_is_that_of_its_table():
+    rival = seeds("prodlda", [0.30, 0.31, 0.32])
+    assert claim_row(T_TAN + rival, "T-TAN beats every")[1:3] == ["+0.028", "-0.100†"]
+    assert claim_row(T_TAN + rival, "It leads by 10.4%")[1:3] == ["+0.000", "-0.132†"]
+
+
+def test_a_weak_gnb_ntm_of_ours_does_not_win_the_claim_and_a_capped_rival_is_marked():
+    def row(scores):
+        runs = [*zip(LARGE, scores, strict=True), *((r, 0.3) for r in seeds("gnb-ntm", [0] * 3))]
+        return claim_row([r | {"npmi_whole_document": s} for r, s in runs], "It beats GNB-NTM")
+
+    label, _, gap, _, found = row([0.350, 0.351, 0.352])
+    assert ("as published" in label, gap, found) == (True, "-0.024", "fails")
+    assert row([0.250, 0.251, 0.252])[2] == "-0.124"
+    capped = seeds("gnb-ntm", [0.40, 0.41, 0.42])
+    assert claim_row(LARGE + capped, "T-TAN beats every")[2] == "-0.105†"
+
+
+def test_two_features_of_the_same_runs_are_paired():
+    scores = [{"latent": 40, "context": 44.0}, {"latent": 60, "context": 64.2}]
+    runs = [
+        run(0, seed=n, profile="paper") | {"accuracy": each, "accuracy_standardised": {}}
+        for n, each in enumerate(scores)
+    ]
+    assert claim_row(runs, "Its context vector") == [
+        "Its context vector does better (2 seeds)", "+3.9", "+4.1", "+2.8 to +5.4", "holds",
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize("sizes", [(2, 2), (2, 5), (3, 3), (30, 4)])
