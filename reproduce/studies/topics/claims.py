@@ -1,70 +1,23 @@
 """The paper's claims, each judged by our records, and the verdict in three sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import product
 from statistics import fmean
 
-from reproduce.catalogue import (
-    BASELINES,
-    DATASET_LABELS,
-    METHOD_LABELS,
-    TABLE_2,
-    TABLE_3,
-    features,
-    published,
-)
-from reproduce.paper.settings import VARIANTS
-from reproduce.records import Record, is_converged, required_score, score
+from reproduce.catalogue import BASELINES, DATASET_LABELS, TABLE_2, TABLE_3, features
+from reproduce.records import Record
 from reproduce.render.results import epochs_of, is_shrunk, runs_of, setting_notes
 from reproduce.render.table import Row, Table
-from reproduce.render.verdicts import (
-    FAILS,
-    HOLDS,
-    UNCLEAR,
-    UNTESTED,
-    Difference,
-    over_seeds,
-    verdict,
+from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED
+from reproduce.studies.topics.comparisons import (
+    DATASET,
+    SEEDS,
+    Pair,
+    compare,
+    judge,
+    published_score,
 )
 
-DATASET = "20ng"  # the one benchmark that our records have whole
 REPRODUCED_WITHIN = 0.01
-SEEDS = 3  # With two, an interval's width is mostly chance, so they serve only as a last resort.
-
-Side = tuple[str, str]  # a method and a measure
-
-
-@dataclass(frozen=True)
-class Pair:
-    """The side that the paper says is higher, and the other, multiplied by `factor`."""
-
-    winner: Side
-    loser: Side
-    factor: float = 1.0
-    is_quoted: bool = False  # the loser's score is the published one, and no run of ours
-
-    @property
-    def papers_gap(self) -> float | None:
-        winner, loser = _published(self.winner), _published(self.loser)
-        return None if winner is None or loser is None else winner - self.factor * loser
-
-    @property
-    def sides(self) -> str:
-        winner, loser = METHOD_LABELS[self.winner[0]], METHOD_LABELS[self.loser[0]]
-        return f"{winner} against {loser}" + ", as published" * self.is_quoted
-
-
-@dataclass(frozen=True)
-class Outcome:
-    pair: Pair
-    difference: Difference
-    seeds: int  # of the side that has fewer
-    runs: list[Record]  # the winner's first
-
-
-def _published(side: Side) -> float | None:
-    return published(side[1].replace("proportions", "latent"), side[0], DATASET)
 
 
 def _npmi(winners: Sequence[str], losers: Sequence[str], factor: float = 1.0) -> list[Pair]:
@@ -129,48 +82,6 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
 }
 
 
-def compare(records: Sequence[Record], pair: Pair) -> Outcome | None:
-    """At the paper's sizes, unless only the smaller model has the seeds."""
-
-    def runs(side: Side, profile: str, seeds: int) -> list[Record]:
-        method, measure = side
-        usable = [
-            run
-            for run in records
-            if run["data"]["name"] == DATASET
-            and (method not in VARIANTS or run["profile"] == profile)  # two TAN-NTMs have one size
-            and (is_converged(run) or not measure.startswith("accuracy"))
-            and score(run, measure) is not None
-        ]
-        return runs_of(usable, DATASET, method, seeds)
-
-    for seeds, profile in product((SEEDS, 2), ("paper", "cpu")):
-        winners = runs(pair.winner, profile, seeds)
-        losers = winners if pair.is_quoted else runs(pair.loser, profile, seeds)
-        fewer = min(len(winners), len(losers))
-        if fewer >= seeds and (difference := _difference(pair, winners, losers)):
-            return Outcome(pair, difference, fewer, [*winners, *losers])
-    return None
-
-
-def _difference(pair: Pair, winners: list[Record], losers: list[Record]) -> Difference | None:
-    values = [required_score(run, pair.winner[1]) for run in winners]
-    others = [pair.factor * required_score(run, pair.loser[1]) for run in losers]
-    if pair.is_quoted:
-        others = [_published(pair.loser) or 0.0] * len(values)
-    if winners == losers:  # so each run has a gap of its own
-        return over_seeds([a - b for a, b in zip(values, others, strict=True)], [0.0, 0.0])
-    return over_seeds(values, others)
-
-
-def judge(records: Sequence[Record], pairs: Sequence[Pair]) -> tuple[Outcome | None, str]:
-    """The comparison least favourable to a claim, and the verdict."""
-    outcomes = [compare(records, pair) for pair in pairs]
-    found = verdict([outcome.difference if outcome else None for outcome in outcomes])
-    deciding = [o for o in outcomes if o and found in (verdict([o.difference]), UNTESTED)]
-    return min(deciding, key=lambda outcome: outcome.difference.mean, default=None), found
-
-
 def claims_table(records: Sequence[Record]) -> Table:
     shown: list[Record] = []
 
@@ -218,7 +129,7 @@ def _npmi_of(records: Sequence[Record], method: str) -> float:
 
 def _reproduction(records: Sequence[Record]) -> str:
     def excess(method: str) -> float:
-        return _npmi_of(records, method) - (_published((method, "npmi")) or 0.0)
+        return _npmi_of(records, method) - (published_score((method, "npmi")) or 0.0)
 
     runs = runs_of(records, DATASET, "t-tan")
     outcome = "We come" if excess("t-tan") >= -REPRODUCED_WITHIN else "We do not come"
@@ -228,7 +139,7 @@ def _reproduction(records: Sequence[Record]) -> str:
     sentence = (
         f"**{outcome} within {REPRODUCED_WITHIN} of the paper's NPMI** on 20 Newsgroups: T-TAN "
         f"scores {_npmi_of(records, 't-tan'):.3f} {sizes} ({seeds}{epochs}) against "
-        f"{_published(('t-tan', 'npmi')):.3f}"
+        f"{published_score(('t-tan', 'npmi')):.3f}"
     )
     if gaps := [excess(method) for method in RIVALS if runs_of(records, DATASET, method)]:
         span = f"{min(gaps):+.3f} to {max(gaps):+.3f}"

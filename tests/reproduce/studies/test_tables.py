@@ -15,7 +15,8 @@ from reproduce.render.means import distinct, most_shared, recurring
 from reproduce.render.results import Results
 from reproduce.render.verdicts import over_seeds
 from reproduce.studies.plus.tables import plus
-from reproduce.studies.topics.claims import CLAIMS, claims_table, judge, verdict_sentences
+from reproduce.studies.topics.claims import CLAIMS, claims_table, verdict_sentences
+from reproduce.studies.topics.comparisons import judge
 from reproduce.studies.topics.later_scores import mean_cosine, topic_labels
 from reproduce.studies.topics.scrutiny import controls, newsgroups
 from reproduce.studies.topics.search import search_tables, sizes_table
