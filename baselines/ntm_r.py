@@ -17,7 +17,7 @@ from tan_ntm_tf.models import NeuralTopicModel
 from tan_ntm_tf.models.base import reconstruction_loss
 
 LABEL = "NTM-R"
-USES_VECTORS = True
+VECTOR_WIDTH = 50  # of GloVe, in the paper profile too
 # The original group worked in MXNet, whose Adadelta ignores the learning rate: hence 1.
 TRAINING = TrainingConfig(
     epochs=1000, batch_size=256, max_length=0, optimizer="adadelta", learning_rate=1.0
@@ -27,7 +27,7 @@ TRAINING = TrainingConfig(
 @dataclass(frozen=True)
 class NtmRConfig:
     topics: int = 50
-    embedding_width: int = 50
+    embedding_width: int = VECTOR_WIDTH
     dropout: float = 0.2
     reward_weight: float = 0.2
 

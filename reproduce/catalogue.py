@@ -161,7 +161,7 @@ METHOD_LABELS = {
 }
 USES_VECTORS = {
     *(name for name, variant in VARIANTS.items() if variant.has_vectors),
-    *(name for name, constants in BASELINE_FILES.items() if constants.get("USES_VECTORS")),
+    *(name for name, constants in BASELINE_FILES.items() if "VECTOR_WIDTH" in constants),
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from reproduce.catalogue import BENCHMARKS, KEYWORD_BENCHMARKS, PLUS_CHANGES, USES_VECTORS
+from reproduce.catalogue import BASELINE_FILES, BENCHMARKS, KEYWORD_BENCHMARKS, USES_VECTORS
 from reproduce.data import abstracts, newsgroups
 from reproduce.data.abstracts import Abstracts, load_abstracts, planted_abstracts
 from reproduce.data.csv_benchmarks import AG_NEWS, YELP
@@ -46,7 +46,9 @@ class Inputs:
             return self.abstracts(name)
         return self.posts(name) if name in POST_BENCHMARKS else self.dataset(name)
 
-    def missing(self, datasets: Sequence[str], methods: Iterable[str]) -> list[Download]:
+    def missing(
+        self, datasets: Sequence[str], methods: Iterable[str], scores_glove: bool = False
+    ) -> list[Download]:
         """What running these would download."""
         benchmarks = [name for name in datasets if name in BENCHMARKS]
         needed = [item for name in benchmarks for item in missing_downloads(name, self.data_folder)]
@@ -55,10 +57,12 @@ class Inputs:
         needed += [
             item for name in datasets for item in abstracts.downloads(name, self.data_folder)
         ]
-        # tan-plus does not train on GloVe, but is scored by it.
-        users = {*USES_VECTORS, *PLUS_CHANGES}.intersection(methods)
-        wants_glove = benchmarks and not self.vectors_file and users
-        if wants_glove and not find_glove(self.data_folder, self._vector_width):
+        widths = [
+            BASELINE_FILES.get(method, {}).get("VECTOR_WIDTH", self._vector_width)
+            for method in USES_VECTORS.intersection(methods)
+        ] + [self._vector_width] * scores_glove
+        has_glove = all(find_glove(self.data_folder, width) for width in widths)
+        if benchmarks and not self.vectors_file and not has_glove:
             needed.append(GLOVE)
         if benchmarks and not (self.data_folder / WORDNET.path).exists():
             needed.append(WORDNET)

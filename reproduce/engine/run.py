@@ -103,7 +103,8 @@ class Runner:
     def introduce(self) -> list[Download]:
         studies = {script.study.module: script.study for script in self.options.parts}
         jobs = [job for study in studies.values() if not study.is_timed for job in self.jobs(study)]
-        downloads = self.inputs.missing(self.datasets, [job.method for job in jobs])
+        methods = [job.method for job in jobs]
+        downloads = self.inputs.missing(self.datasets, methods, self.options.has("plus"))
         cells = [(job.dataset, job.method) for job in jobs if job.trial is None]
         briefing.say_plan(self.inputs.profile, cells)
         briefing.say_downloads(self.inputs, downloads)

@@ -7,6 +7,7 @@ import pytest
 
 from reproduce.data import glove
 from reproduce.data.glove import load_glove
+from reproduce.data.inputs import Inputs
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.corpus import vectors
 from tests.helpers import write
@@ -25,3 +26,22 @@ def test_glove_is_fetched_as_an_archive_and_known_by_its_numbers(tmp_path, mirro
     monkeypatch.setattr(glove, "GLOVE", replace(glove.GLOVE, is_intact=zipfile.is_zipfile))
     assert load_glove(tmp_path, 50, VOCABULARY).name == "GloVe 50d"
     assert load_glove(tmp_path, 200, VOCABULARY).name == "glove.6B.zip (200d)"
+
+
+@pytest.mark.parametrize(
+    ("width_at_hand", "method", "scores_glove", "is_announced"),
+    [
+        (200, "t-tan", False, False),
+        (50, "t-tan", False, True),
+        (200, "ntm-r", False, True),
+        (50, "ntm-r", False, False),
+        (50, "prodlda", False, False),
+        (50, "prodlda", True, True),
+    ],
+)
+def test_the_download_is_announced_if_the_width_needed_is_absent(
+    tmp_path, width_at_hand, method, scores_glove, is_announced
+):
+    write(tmp_path / f"glove/glove.6B.{width_at_hand}d.txt", "")
+    downloads = Inputs("paper", tmp_path, tmp_path).missing(["20ng"], [method], scores_glove)
+    assert (glove.GLOVE in downloads) == is_announced
