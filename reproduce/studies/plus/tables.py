@@ -46,13 +46,16 @@ def plus(results: Results) -> list[Table]:
 def _scores(methods: Sequence[str], results: Results) -> Table:
     cells = [_runs(results, dataset, m) for dataset in results.datasets for m in methods]
     shown = [run for runs in cells for run in runs]
+    # Each profile measures it in vectors of another width, whose cosines do not compare.
+    has_two_gloves = len({run["profile"] for run in shown if "glove_similarity" in run}) > 1
+    headings = [heading for heading in HEADINGS if not (has_two_gloves and heading == "GloVe")]
     sections: dict[str, list[Row]] = {}
     for runs in filter(None, cells):
         label, mark = METHOD_LABELS[runs[0]["method"]], marks(runs, shown).lstrip("*")
-        sections.setdefault(data_heading(runs[0]), []).append(mean_row(label, runs, HEADINGS, mark))
+        sections.setdefault(data_heading(runs[0]), []).append(mean_row(label, runs, headings, mark))
     notes = [*LEGEND, *classifier_notes(sections), *_setting(shown, results)]
     title = "tan-plus beside the paper's models"
-    return Table("plus", title, ["Method (n)", *HEADINGS], sections, notes)
+    return Table("plus", title, ["Method (n)", *headings], sections, notes)
 
 
 def _ablation(variants: Sequence[str], results: Results) -> Table:

@@ -311,6 +311,14 @@ def test_an_ablation_is_compared_with_the_same_seeds_of_the_whole_recipe():
     assert [row[:2] for row in rows(ablation)] == [["no reward (1)", "-0.050"]]
 
 
+@pytest.mark.parametrize(("profile", "is_shown"), [("cpu", True), ("paper", False)])
+def test_cosines_in_vectors_of_two_widths_never_share_a_column(profile, is_shown):
+    fields = {"topics": ["ab", "bc"], "seconds": 90, "glove_similarity": 0.4}
+    runs = [run(0.1, "tan-plus") | fields, run(0.1, profile=profile) | fields]
+    table = plus(Results(["20ng"], ["tan-plus", "t-tan"], runs))[0]
+    assert ("GloVe" in table.header) == ("0.400" in rows(table)[0]) == is_shown
+
+
 def test_the_product_is_set_against_the_best_baselines_and_names_those_not_run():
     scores = {"tan-plus": (0.3, 0.9), "lda": (0.2, 0.8), "prodlda": (0.3, 0.5), "t-tan": (1, 1)}
     runs = [
