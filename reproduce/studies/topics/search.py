@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 
 from reproduce.catalogue import METHOD_LABELS, dataset_label, published
+from reproduce.paper.settings import TRAINING
 from reproduce.paper.trials import EXCLUDED_READINGS, READING, SPLIT, describe
 from reproduce.records import Record, is_converged, score, vectors_name
 from reproduce.render.means import COLUMNS
 from reproduce.render.results import epochs_of, runs_of, setting_notes
 from reproduce.render.table import Estimate, Row, Table
 
-LAST_EPOCHS = 10
+HALFWAY = TRAINING.epochs // 2  # where our shorter runs stop
 
 
 def search_tables(trials: Sequence[Record], methods: Sequence[str]) -> list[Table]:
@@ -88,9 +89,9 @@ def sizes_table(records: Sequence[Record]) -> Table:
         cells = (Estimate(values, digits) if values else "" for values in columns)
         return [label, "" if paper is None else f"{paper:.{digits}f}", *cells]
 
-    def last_gain(run: Record) -> float:
-        curve = run["history"]["npmi"][-1 - LAST_EPOCHS :]
-        return float(curve[-1] - curve[0])
+    def late_gain(run: Record) -> float | None:
+        curve = run["history"]["npmi"]
+        return curve[-1] - curve[HALFWAY - 1] if len(curve) == TRAINING.epochs else None
 
     firsts = [runs[0] for runs in groups]
     widths = ["{hidden_width}, {attention_width}".format(**r["config"]["model"]) for r in firsts]
@@ -99,7 +100,7 @@ def sizes_table(records: Sequence[Record]) -> Table:
         ["Vectors", "GloVe 200d", *(str(vectors_name(run)) for run in firsts)],
         ["Epochs", "200", *map(epochs_of, groups)],
         row("NPMI", 3, "npmi"),
-        row(f"Its gain in the last {LAST_EPOCHS} epochs", 3, last_gain),
+        row(f"Its gain from epoch {HALFWAY} to {TRAINING.epochs}", 4, late_gain),
         row("Held-out NPMI", 3, "npmi_heldout"),
         row("Distinct topics", *COLUMNS["Distinct"]),
         row("Accuracy, latent", 2, "accuracy.latent"),

@@ -129,11 +129,14 @@ def test_each_size_has_its_column_and_a_shorter_run_says_so():
     large = {**trial({"hidden_width": 450}, [n / 100 for n in range(20)]), "profile": "paper"}
     table = sizes_table([small, {**large, "epochs": 20}])
     assert rows(table)[0] == ["H, P", "450, 350", "450, 64", "128, 64"]
-    assert rows(table)[3:5] == [
-        ["NPMI", "0.296", "0.190 (1)", "0.250 (1)"],
-        ["Its gain in the last 10 epochs", "", "0.100 (1)", "0.050 (1)"],
-    ]
+    assert rows(table)[3] == ["NPMI", "0.296", "0.190 (1)", "0.250 (1)"]
     assert table.notes[-1] == "Ours: T-TAN trained for 20 epochs (the paper: 200)."
+
+
+def test_only_a_run_of_the_papers_length_shows_what_its_second_half_gained():
+    full, short = (trial({}, [n / 1000 for n in range(length)]) for length in (200, 106))
+    table = sizes_table([full, {**short, "seed": 1}])
+    assert rows(table)[4] == ["Its gain from epoch 100 to 200", "", "0.1000 (1)"]
 
 
 def test_table_3_marks_the_early_classifier_and_never_averages_it_with_the_converged_one():
