@@ -8,14 +8,7 @@ from reproduce.records import Record
 from reproduce.render.results import epochs_of, is_shrunk, runs_of, setting_notes
 from reproduce.render.table import Row, Table
 from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED
-from reproduce.studies.topics.comparisons import (
-    DATASET,
-    SEEDS,
-    Pair,
-    compare,
-    judge,
-    published_score,
-)
+from reproduce.studies.topics.comparisons import DATASET, SEEDS, Pair, judge, published_score
 
 REPRODUCED_WITHIN = 0.01
 
@@ -36,8 +29,7 @@ def _better_context(accuracy: str) -> list[Pair]:
 RIVALS = [method for method in TABLE_2 if method in BASELINES]
 MARGIN = 1.1044  # over the best baseline on 20NG, in section 5.3
 SAME_BAG = _npmi(["t-tan"], ["prodlda-cut"])
-OVER_VANILLA = _npmi(["t-tan"], ["vanilla-attention"])
-OVER_CONSTANT = _npmi(["t-tan"], ["constant-query"])
+SAME_SCHEDULE = _npmi(["t-tan"], ["vanilla-attention-decay"])
 # A claim's comparisons, or why there are none.
 CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
     "Coherence": {
@@ -54,11 +46,11 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
         "Attention beats the plain LSTM": _npmi(
             ["vanilla-attention", "w-tan", "t-tan"], ["only-lstm"]
         ),
-        "T-TAN beats vanilla attention": OVER_VANILLA,
-        "It does so on the same schedule": _npmi(["t-tan"], ["vanilla-attention-decay"]),
+        "T-TAN beats vanilla attention": _npmi(["t-tan"], ["vanilla-attention"]),
+        "It does so on the same schedule": SAME_SCHEDULE,
         "W-TAN beats vanilla attention": _npmi(["w-tan"], ["vanilla-attention"]),
         "The top topic beats weighting": _npmi(["t-tan"], ["w-tan"]),
-        "The topics guide the attention": [*OVER_CONSTANT, *_npmi(["t-tan"], ["shuffled-topics"])],
+        "The topics guide the attention": _npmi(["t-tan"], ["constant-query", "shuffled-topics"]),
         "GloVe helps": _npmi(["t-tan"], ["t-tan-no-glove"]),
     },
     "Features": {
@@ -115,11 +107,10 @@ def claims_table(records: Sequence[Record]) -> Table:
 
 
 def verdict_sentences(records: Sequence[Record]) -> list[str]:
-    attention = OVER_CONSTANT if compare(records, OVER_CONSTANT[0]) else OVER_VANILLA
     return [
         _reproduction(records),
         _lead(records, SAME_BAG[0], "a ProdLDA with the same bag of words and as many trials"),
-        _lead(records, attention[0], "the same network with attention that uses no topics"),
+        _lead(records, SAME_SCHEDULE[0], "the same network and schedule with topic-free attention"),
     ]
 
 

@@ -181,6 +181,7 @@ def seeds(method, values, **setting):
 
 T_TAN = seeds("t-tan", [0.20, 0.21, 0.22])
 LARGE = seeds("t-tan", [0.30, 0.31, 0.305], profile="paper")
+VANILLA = "vanilla-attention-decay"
 
 
 @pytest.mark.parametrize(
@@ -205,14 +206,20 @@ def test_a_claim_over_several_rivals_needs_them_all_and_falls_to_one():
 
 
 def test_a_large_t_tan_is_never_set_against_a_small_ablation():
-    records = T_TAN + LARGE + seeds("constant-query", [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 3)
+    records = T_TAN + LARGE + seeds(VANILLA, [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 3)
     reproduced, same_bag, attention = verdict_sentences(records)
     assert re.match(r"\*\*We come within 0\.01.* 0\.305 at the paper's sizes", reproduced)
     assert re.match(r"It \*\*is ahead of\*\* a ProdLDA.*\(\+0\.205,", same_bag)
     assert attention.startswith("A smaller T-TAN **cannot be told from**")
     assert verdict_sentences(T_TAN)[0].startswith("**We do not come")
-    (table,) = controls(Results(["20ng"], ["t-tan", "constant-query"], records))
+    (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], records))
     assert [*table.sections] == ["20NG, cpu profile"]
+
+
+def test_the_verdict_on_attention_is_that_of_the_papers_sizes_once_both_sides_have_them():
+    small, large = seeds(VANILLA, [0.1] * 3), seeds(VANILLA, [0.4] * 3, profile="paper")
+    attention = verdict_sentences(T_TAN + LARGE + small + large)[2]
+    assert re.match(r"It \*\*is behind\*\* the same network.*\(-0\.095,", attention)
 
 
 def test_three_small_seeds_outrank_two_large_ones_whose_gap_is_still_given():
