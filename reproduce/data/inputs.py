@@ -36,9 +36,10 @@ class Inputs:
     def cache(self) -> Path:
         return self.out / "cache"
 
-    @property
-    def _vector_width(self) -> int:
-        return SIZES[self.profile].get("embedding_width", MODEL.embedding_width)
+    def _vector_width(self, method: str = "") -> int:
+        """The profile's, unless the method is a baseline that has its own."""
+        usual = SIZES[self.profile].get("embedding_width", MODEL.embedding_width)
+        return int(BASELINE_FILES.get(method, {}).get("VECTOR_WIDTH", usual))
 
     def fetch(self, name: str) -> object:
         """Of whichever kind the data set is."""
@@ -57,10 +58,8 @@ class Inputs:
         needed += [
             item for name in datasets for item in abstracts.downloads(name, self.data_folder)
         ]
-        widths = [
-            BASELINE_FILES.get(method, {}).get("VECTOR_WIDTH", self._vector_width)
-            for method in USES_VECTORS.intersection(methods)
-        ] + [self._vector_width] * scores_glove
+        widths = [self._vector_width(method) for method in USES_VECTORS.intersection(methods)]
+        widths += [self._vector_width()] * scores_glove
         has_glove = all(find_glove(self.data_folder, width) for width in widths)
         if benchmarks and not self.vectors_file and not has_glove:
             needed.append(GLOVE)
@@ -86,9 +85,9 @@ class Inputs:
             return planted_abstracts()
         return self.once(("abstracts", name), lambda: load_abstracts(name, self.data_folder))
 
-    def vectors(self, dataset: Dataset, width: int | None = None) -> WordVectors:
-        """Of the profile's width by default. The user's own file has the width that it has."""
-        width = width or self._vector_width
+    def vectors(self, dataset: Dataset, method: str = "") -> WordVectors:
+        """The user's own file has the width that it has, whatever the method."""
+        width = self._vector_width(method)
         key = "vectors", dataset.name if self.vectors_file else f"{dataset.name}, {width}d"
         return self.once(key, lambda: self._load_vectors(dataset, width))
 

@@ -11,7 +11,7 @@ import time
 import keras
 import pytest
 
-from reproduce.catalogue import METHOD_LABELS
+from reproduce.catalogue import BASELINE_FILES, METHOD_LABELS, USES_VECTORS
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.engine.run import Runner, run
@@ -84,14 +84,16 @@ def test_a_run_is_recorded_labelled_and_serves_every_table(script, out, trained)
     assert {path.suffix for path in out.glob("cpu/tables/table3.*")} == {".md", ".csv", ".tex"}
 
 
-def test_ntm_r_keeps_its_own_vectors_at_the_papers_sizes(data, out):
+def test_a_baseline_keeps_its_own_vectors_at_the_papers_sizes(data, out, monkeypatch):
+    monkeypatch.setitem(BASELINE_FILES["w-lda"], "VECTOR_WIDTH", 50)  # its config has no width
+    monkeypatch.setattr(cells, "USES_VECTORS", {*USES_VECTORS, "w-lda"})
     write(data / "glove/glove.6B.200d.txt", "t0w1 1 2 3\n")
     inputs = Inputs("paper", data, out)
     widths = {
         method: cells.setting_of(Job("", "20ng", method, 0), inputs)[2].width
-        for method in ("ntm-r", "t-tan")
+        for method in ("ntm-r", "w-lda", "t-tan")
     }
-    assert widths == {"ntm-r": 6, "t-tan": 3}  # those of the two stand-ins
+    assert widths == {"ntm-r": 6, "w-lda": 6, "t-tan": 3}  # those of the two stand-ins
 
 
 def test_mirrored_applies_to_tan_ntm_and_saves_an_ordinary_model(script, out, monkeypatch):

@@ -85,11 +85,10 @@ def setting_of(job: Job, inputs: Inputs) -> tuple[Dataset, MethodSettings, WordV
     if job.epochs:
         settings = settings.changed(epochs=job.epochs)
     has_vectors = method in USES_VECTORS or (method in PLUS_CHANGES and inputs.vectors_file)
-    width = getattr(settings.model, "embedding_width", None)  # NTM-R has its own in every profile
-    vectors = inputs.vectors(dataset, width) if has_vectors else None
+    vectors = inputs.vectors(dataset, method) if has_vectors else None
     # E follows the file, in the ablation without vectors too, so that they alone differ.
-    if width and (vectors or inputs.vectors_file):
-        settings = settings.changed(embedding_width=inputs.vectors(dataset, width).width)
+    if hasattr(settings.model, "embedding_width") and (vectors or inputs.vectors_file):
+        settings = settings.changed(embedding_width=inputs.vectors(dataset, method).width)
     return dataset, settings, vectors
 
 
