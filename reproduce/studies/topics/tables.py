@@ -137,6 +137,7 @@ def _lines(methods: Sequence[str], measure: str) -> list[Line]:
 def _beside_paper(name: str, title: str, lines: list[Line], digits: int, results: Results) -> Table:
     lines = [line for line in lines if line[1] in results.methods]
     has_paper = any(dataset in BENCHMARKS for dataset in results.datasets)
+    results = replace(results, methods=[*dict.fromkeys(method for _, method, _ in lines)])
     shown = {owner: _shown(records, results) for owner, records in results.columns.items()}
 
     def row(dataset: str, label: str, method: str, measure: str) -> Row:

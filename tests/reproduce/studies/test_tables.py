@@ -74,6 +74,14 @@ def test_a_labelled_cpu_record_stands_in_only_where_the_paper_profile_has_none()
     assert any(note.startswith("† Ours: the cpu profile") for note in table.notes)
 
 
+def test_a_tables_notes_and_marks_come_from_its_own_rows_alone():
+    elsewhere = run(0.3, "constant-query", profile="paper") | {"epochs": 100}
+    records = [record | {"history": {"npmi": [0]}} for record in (run(0.1), elsewhere)]
+    table = table2(Results(["20ng"], ["t-tan", "constant-query"], records))[0]
+    assert rows(table) == [["T-TAN", "0.296", "0.100 (1)"]]
+    assert table.notes == table2_of([run(0.1)]).notes
+
+
 def test_the_ablations_all_have_one_size():
     records = [run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")]
     assert [row[2] for row in rows(table_of(records))] == ["0.200 (1)", "0.100 (1)"]
