@@ -144,12 +144,5 @@ def _lead(records: Sequence[Record], pair: Pair, rival: str) -> str:
         return f"Its lead over {rival} is **{UNTESTED}**."
     finding = {HOLDS: "is ahead of", FAILS: "is behind", UNCLEAR: "cannot be told from"}[found]
     gap, interval = outcome.difference.cells()
-    is_smaller = is_shrunk(outcome.runs[0])
-    subject = "A smaller T-TAN" if is_smaller else "It"
-    sentence = f"{subject} **{finding}** {rival} ({gap}, 95% interval {interval})"
-    large = [run for run in records if not is_shrunk(run)]
-    methods = pair.winner[0], pair.loser[0]
-    if is_smaller and all(runs_of(large, DATASET, method) for method in methods):
-        gap = f"{_npmi_of(large, methods[0]) - _npmi_of(large, methods[1]):+.3f}"
-        sentence += f"; at the paper's sizes the gap is {gap}, on too few seeds to judge"
-    return f"{sentence}."
+    subject = "A smaller T-TAN" if is_shrunk(outcome.runs[0]) else "It"
+    return f"{subject} **{finding}** {rival} ({gap}, 95% interval {interval})."

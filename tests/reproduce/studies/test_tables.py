@@ -230,12 +230,11 @@ def test_the_verdict_on_attention_is_that_of_the_papers_sizes_once_both_sides_ha
     assert re.match(r"It \*\*is behind\*\* the same network.*\(-0\.095,", attention)
 
 
-def test_three_small_seeds_outrank_two_large_ones_whose_gap_is_still_given():
+def test_three_small_seeds_outrank_two_large_ones():
     rivals = seeds("prodlda-cut", [0.20, 0.21, 0.22]) + seeds("lda", [0.1]) + seeds("nvlda", [0.21])
     reproduced, same_bag, _ = verdict_sentences(T_TAN + LARGE[:2] + rivals)
     assert reproduced.endswith("our baselines differ from the paper's by -0.039 to +0.010.")
     assert same_bag.startswith("A smaller T-TAN **cannot be told from**")
-    assert "at the paper's sizes the gap is +0.095, on too few seeds" in same_bag
 
 
 def claim_row(records, start):
