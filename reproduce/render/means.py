@@ -85,6 +85,7 @@ COLUMNS: dict[str, tuple[int, Callable[[Record], float | None]]] = {
     "Distinct": (0, lambda run: distinct(run["topics"]) if "topics" in run else None),
     "Twin": (1, lambda run: most_shared(run["topics"])),
     "Acc.": (1, partial(score, measure="accuracy.proportions")),
+    "Latent": (1, lambda run: score(run, "accuracy.latent") if is_converged(run) else None),
     "NMI": (3, partial(score, measure="nmi")),
     "Min.": (1, lambda run: run["seconds"] / 60),
     "GB": (1, partial(score, measure="peak_gb")),

@@ -20,6 +20,7 @@ _PAIRED = (
     "t-tan-no-decay", "vanilla-attention", "w-tan", "prodlda-cut", "prodlda",
 )  # fmt: skip
 CONTROL_ROWS = tuple(dict.fromkeys([*_PAIRED, *catalogue.CONTROLS]))
+_CONTROL_MEANS = ("Distinct", "Latent")
 
 
 def other_scores(results: Results) -> Table:
@@ -90,11 +91,12 @@ def controls(results: Results) -> list[Table]:
         "topics: a document attends with another topic than its own. The paper gives the decay of "
         "the learning rate to T-TAN alone. Cut bag: the first 200 words, which TAN-NTM counts.",
         f"Lead: T-TAN's over that row, with Welch's interval over the seeds. {DISTINCT}",
+        "Latent: Table 3's accuracy (%), for runs whose classifier was trained to convergence.",
     ]
     if missing := [m for m in methods if all(run["method"] != m for run in shown)]:
         notes.append(f"Not run: {'; '.join(METHOD_LABELS[method] for method in missing)}.")
     notes += [note.removeprefix("† ") for note in setting_notes(results.owner, shown)]
-    header = ["Method", "NPMI", "Lead", "95% interval", "Distinct"]
+    header = ["Method", "NPMI", "Lead", "95% interval", *_CONTROL_MEANS]
     title = "Controls for the attention, the schedule and the bag"
     return [Table("controls", title, header, sections, notes)]
 
@@ -104,7 +106,8 @@ def _control_row(runs: Sequence[Record], t_tan: Sequence[Record]) -> Row:
     lead = None if runs[0]["method"] == "t-tan" else over_seeds(ours, theirs)
     cells = lead.cells() if lead else ["", ""]
     label = METHOD_LABELS[runs[0]["method"]]
-    return [label, Estimate(theirs, 3), *cells, mean_cell(runs, "Distinct")]
+    means = (mean_cell(runs, heading) for heading in _CONTROL_MEANS)
+    return [label, Estimate(theirs, 3), *cells, *means]
 
 
 def _table2_cells(results: Results, dataset: str) -> list[list[Record]]:

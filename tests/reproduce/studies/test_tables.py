@@ -224,6 +224,17 @@ def test_a_large_t_tan_is_never_set_against_a_small_ablation():
     assert [*table.sections] == ["20NG, cpu profile"]
 
 
+def test_the_controls_leave_out_the_accuracy_of_a_classifier_that_stopped_early():
+    early = [record | {"accuracy": {"latent": 40}} for record in T_TAN]
+    converged = [
+        run(0.2, VANILLA, seed) | {"accuracy": {"latent": latent}, "accuracy_standardised": {}}
+        for seed, latent in enumerate([50, 53])
+    ]
+    (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], early + converged))
+    column = table.header.index("Latent")
+    assert [row[column] for row in table.sections["20NG, cpu profile"]] == ["", "51.5"]
+
+
 def test_the_verdict_on_attention_is_that_of_the_papers_sizes_once_both_sides_have_them():
     small, large = seeds(VANILLA, [0.1] * 3), seeds(VANILLA, [0.4] * 3, profile="paper")
     attention = verdict_sentences(T_TAN + LARGE + small + large)[2]
