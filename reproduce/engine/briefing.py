@@ -2,15 +2,16 @@
 
 import textwrap
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, mode
 
 from reproduce.catalogue import ROOT, dataset_label, whole
 from reproduce.data.downloads import Download
 from reproduce.data.inputs import Inputs
 from reproduce.engine.options import Study
 from reproduce.engine.provenance import provenance
+from reproduce.paper.settings import TRAINING, VARIANTS
 from reproduce.records import Record, describe_hardware, required_score, vectors_name
-from reproduce.render.results import our_records, runs_of
+from reproduce.render.results import is_shrunk, our_records, runs_of
 from tan_ntm_tf import devices
 from tan_ntm_tf.errors import printable
 
@@ -45,20 +46,21 @@ def say_device() -> None:
         say("No GPU was found, so this runs on the CPU. (Docker needs --gpus all to show one.)")
 
 
-def say_plan(profile: str, cells: Sequence[tuple[str, str]]) -> None:
+def say_plan(profile: str, cells: Sequence[tuple[str, str]], epochs: int | None) -> None:
     """`cells` are the data sets and methods to train, once for each seed."""
     say(f"Profile: {profile} ({PROFILES[profile]})")
     if profile == "demo" or not cells:
         return
     ours = [r for script in ("table2", "table5", "keywords") for r in our_records(profile, script)]
-    ours = [record for record in ours if record["profile"] == profile]
+    ours = [record for record in ours if record["profile"] == profile or not is_shrunk(record)]
     timed = [runs[0] for cell in cells if (runs := runs_of(ours, *cell))]
     if timed:
-        seconds = [record.get("seconds", 0) for record in timed]
+        seconds = [expected_seconds(record, epochs) for record in timed]
+        machine = mode(describe_hardware(record["hardware"]) for record in timed)
         say(
             f"Expected time: {_duration(sum(seconds))} for {len(timed)} of the {len(cells)} cells, "
-            f"and {_duration(seconds[0])} for the first. Those are our times on "
-            f"{describe_hardware(timed[0]['hardware'])}."
+            f"and {_duration(seconds[0])} for the first. That is from our times, mostly on "
+            f"{machine}."
         )
     if len(timed) < len(cells):
         guess = (
@@ -66,6 +68,16 @@ def say_plan(profile: str, cells: Sequence[tuple[str, str]]) -> None:
         )
         say(f"We have not timed {len(cells) - len(timed)} of the cells. Expect {guess}, for each.")
     say("Ctrl-C stops at any moment, and the same command resumes.")
+
+
+def expected_seconds(record: Record, epochs: int | None) -> float:
+    """Of the same cell for `epochs`, or else for the profile's, which our run may have cut."""
+    seconds = float(record.get("seconds", 0))
+    if epochs is None and record["profile"] == "paper" and record["method"] in VARIANTS:
+        epochs = TRAINING.epochs
+    if epochs is None or "npmi" not in record:  # only a topic model's length can be changed
+        return seconds
+    return seconds * epochs / int(record["config"]["training"]["epochs"])
 
 
 def say_downloads(inputs: Inputs, downloads: Sequence[Download]) -> None:

@@ -106,7 +106,7 @@ class Runner:
         methods = [job.method for job in jobs]
         downloads = self.inputs.missing(self.datasets, methods, self.options.has("plus"))
         cells = [(job.dataset, job.method) for job in jobs if job.trial is None]
-        briefing.say_plan(self.inputs.profile, cells)
+        briefing.say_plan(self.inputs.profile, cells, self.options.epochs)
         briefing.say_downloads(self.inputs, downloads)
         print(flush=True)
         return downloads
