@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reproduce import catalogue
 from reproduce.catalogue import METHOD_LABELS, NEWSGROUPS, published
 from reproduce.records import Record
-from reproduce.render.means import REPEATS_WITH, mean_cell, mean_row
+from reproduce.render.means import REPEATS_WITH, mean, mean_cell, mean_row
 from reproduce.render.results import Results, data_heading, marks, runs_of, setting_notes
 from reproduce.render.table import Estimate, Row, Table
 from reproduce.render.verdicts import over_seeds
@@ -21,6 +21,22 @@ _PAIRED = (
 )  # fmt: skip
 CONTROL_ROWS = tuple(dict.fromkeys([*_PAIRED, *catalogue.CONTROLS]))
 _CONTROL_MEANS = ("Distinct", "Latent")
+NOISE = 0.02  # in NPMI. A run's best epoch can be this far above its last by chance.
+
+
+def early_peaks(results: Results) -> list[str]:
+    """Table 2 has the last epoch, which undersells a method whose NPMI falls as it trains."""
+    fallen = [
+        f"{METHOD_LABELS[runs[0]['method']]} on {data_heading(runs[0])} ({peak:.3f})"
+        for dataset in results.datasets
+        for runs in _table2_cells(results, dataset)
+        if (peak := mean(runs, "Peak")) and (last := mean(runs, "Train")) and peak - last > NOISE
+    ]
+    note = (
+        f"Scores are the last epoch's. These of {results.owner.lower()} peaked over {NOISE} "
+        f"higher: {', '.join(fallen)}."
+    )
+    return [note] if fallen else []
 
 
 def other_scores(results: Results) -> Table:

@@ -17,7 +17,7 @@ from reproduce.render.results import (
     setting_notes,
 )
 from reproduce.render.table import Estimate, Row, Table
-from reproduce.studies.topics.scrutiny import DISTINCT, newsgroups, other_scores
+from reproduce.studies.topics.scrutiny import DISTINCT, early_peaks, newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
     "Compare TAN-NTM with ProdLDA on the cut bag, which had as many trials. Both count only a "
@@ -73,6 +73,7 @@ def table1(results: Results) -> list[Table]:
 def table2(results: Results) -> list[Table]:
     title = "Table 2: topic coherence (NPMI of the top 10 words, window 20)"
     table = _beside_paper("table2", title, _lines(catalogue.TABLE_2, "npmi"), 3, results)
+    table.notes[1:1] = early_peaks(results)
     if "t-tan" in results.methods and "Paper" in table.header:
         table.notes.insert(1, DEPARTURE)
     if "prodlda-cut" in results.methods:

@@ -68,6 +68,18 @@ def table2_of(ours):
     return table2(Results(["20ng"], ["t-tan", "w-tan"], curves))[0]
 
 
+def test_table_2_gives_the_peak_of_a_method_that_fell_from_it():
+    def notes(*curves):
+        ours = [
+            {**run(curve[-1], "nb-ntm", seed), "history": {"npmi": curve}}
+            for seed, curve in enumerate(curves)
+        ]
+        return " ".join(table2(Results(["20ng"], ["nb-ntm"], ours))[0].notes)
+
+    assert "peaked over 0.02 higher: NB-NTM on 20NG (0.180)." in notes([0.2, 0.1], [0.16, 0.12])
+    assert "peaked" not in notes([0.2, 0.19], [0.1, 0.2])
+
+
 def test_a_labelled_cpu_record_stands_in_only_where_the_paper_profile_has_none():
     table = table2_of([run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")])
     assert [row[2] for row in rows(table)] == ["0.200 (1)†", "0.300 (1)"]
