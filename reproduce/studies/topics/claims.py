@@ -5,6 +5,7 @@ from statistics import fmean
 
 from reproduce.catalogue import BASELINES, DATASET_LABELS, TABLE_2, TABLE_3, features
 from reproduce.records import Record
+from reproduce.render.means import mean
 from reproduce.render.results import epochs_of, is_shrunk, runs_of, setting_notes
 from reproduce.render.table import Row, Table
 from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED
@@ -114,27 +115,32 @@ def verdict_sentences(records: Sequence[Record]) -> list[str]:
     ]
 
 
-def _npmi_of(records: Sequence[Record], method: str) -> float:
-    return fmean(run["npmi"] for run in runs_of(records, DATASET, method))
+def _baselines_gaps(records: Sequence[Record], column: str) -> str:
+    """The range of ours minus the paper's NPMI."""
+    gaps = [
+        ours - (published_score((method, "npmi")) or 0.0)
+        for method in RIVALS
+        if (ours := mean(runs_of(records, DATASET, method), column)) is not None
+    ]
+    return f"{min(gaps):+.3f} to {max(gaps):+.3f}" if gaps else ""
 
 
 def _reproduction(records: Sequence[Record]) -> str:
-    def excess(method: str) -> float:
-        return _npmi_of(records, method) - (published_score((method, "npmi")) or 0.0)
-
     runs = runs_of(records, DATASET, "t-tan")
-    outcome = "We come" if excess("t-tan") >= -REPRODUCED_WITHIN else "We do not come"
+    ours, theirs = fmean(run["npmi"] for run in runs), published_score(("t-tan", "npmi")) or 0.0
+    outcome = "We come" if ours - theirs >= -REPRODUCED_WITHIN else "We do not come"
     sizes = "at the paper's sizes" if runs[0]["profile"] == "paper" else "with a smaller model"
     seeds = f"{len(runs)} seed{'s' * (len(runs) > 1)}"
     epochs = f", {epochs_of(runs)} epochs" if any("epochs" in run for run in runs) else ""
     sentence = (
         f"**{outcome} within {REPRODUCED_WITHIN} of the paper's NPMI** on 20 Newsgroups: T-TAN "
-        f"scores {_npmi_of(records, 't-tan'):.3f} {sizes} ({seeds}{epochs}) against "
-        f"{published_score(('t-tan', 'npmi')):.3f}"
+        f"scores {ours:.3f} {sizes} ({seeds}{epochs}) against {theirs:.3f}"
     )
-    if gaps := [excess(method) for method in RIVALS if runs_of(records, DATASET, method)]:
-        span = f"{min(gaps):+.3f} to {max(gaps):+.3f}"
-        sentence += f", and our baselines differ from the paper's by {span}"
+    if gaps := _baselines_gaps(records, "Train"):
+        sentence += f", and our baselines differ from the paper's by {gaps}"
+    # The code of NB-NTM and GNB-NTM reports its best epoch, and their last is far below it.
+    if gaps := _baselines_gaps(records, "Peak"):
+        sentence += f" ({gaps} at their best epochs)"
     return f"{sentence}."
 
 

@@ -260,6 +260,15 @@ def test_three_small_seeds_outrank_two_large_ones():
     assert same_bag.startswith("A smaller T-TAN **cannot be told from**")
 
 
+def test_the_verdict_gives_the_baselines_at_their_last_epochs_and_at_their_best():
+    curves = {"lda": [0.1, 0.149], "gnb-ntm": [0.2, 0.106]}  # the paper: 0.139 and 0.206
+    rivals = [
+        {**run(curve[-1], name), "history": {"npmi": curve}} for name, curve in curves.items()
+    ]
+    reproduced = verdict_sentences(T_TAN + rivals)[0]
+    assert reproduced.endswith("by -0.100 to +0.010 (-0.006 to +0.010 at their best epochs).")
+
+
 def claim_row(records, start):
     table = claims_table(records)
     return next(row for rows in table.sections.values() for row in rows if row[0].startswith(start))
