@@ -12,6 +12,7 @@ from reproduce.catalogue import BENCHMARKS, METHOD_LABELS, TABLE_2, published
 from reproduce.data.inputs import Inputs
 from reproduce.records import Record
 from reproduce.render.results import Results, data_heading, marks, runs_of, setting_notes
+from reproduce.studies.topics.scrutiny import early_peaks
 from reproduce.studies.topics.topic_pairs import RULE, compared_runs, pair_topics, pairs_as_text
 from tan_ntm_tf.errors import printable
 from tan_ntm_tf.files import replacing
@@ -68,7 +69,8 @@ def draw_all(results: Results, folder: Path) -> None:
             axes.set_axisbelow(True)
         _add_legend(figure)
         shown = [run for runs in panels for seeds in runs.values() for run in seeds]
-        caption = ["One point or line for each seed.", *setting_notes(owner, shown)]
+        peaks = early_peaks(results) if draw is not _over_epochs else []
+        caption = ["One point or line for each seed.", *peaks, *setting_notes(owner, shown)]
         if marked := [*filter(None, (_marked(runs, shown) for runs in panels))]:
             caption.append(f"† applies to {'; '.join(marked)}.")
         _save(figure, folder / f"{name}.png", caption)
