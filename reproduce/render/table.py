@@ -11,7 +11,7 @@ from statistics import fmean, stdev
 from tan_ntm_tf.files import write_text
 
 TERMINAL_WIDTH = 80
-NARROWEST_LABEL = 20  # a row's label wraps to fit the terminal, down to this
+NARROWEST_LABEL = 15  # a row's label wraps to fit the terminal, down to this
 LATEX_SYMBOLS = {"±": r"$\pm$", "†": r"\dag{}", "‡": r"\ddag{}", "×": r"$\times$", "μ": r"$\mu$"}
 
 
