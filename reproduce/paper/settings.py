@@ -96,6 +96,7 @@ SIZES: dict[str, dict[str, int]] = {
 }
 # The `cpu` profile trains for as many whole epochs as fit within these.
 LSTM_STEPS = 12_000
+UNCAPPED = {("only-lstm", "20ng")}  # still rising at those steps, when the others are level
 BAG_OF_WORDS_STEPS_TIMES_VOCABULARY = 240_000_000  # the cost of their step grows with V
 GIBBS_DRAWS = 4_000_000_000  # sweeps times tokens
 # Where the search stopped them on 20NG. Elsewhere their topics need these steps to form.

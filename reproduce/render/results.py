@@ -14,7 +14,7 @@ from reproduce.catalogue import (
     record_pattern,
     whole,
 )
-from reproduce.paper.settings import GAMMA_EPOCHS, TRAINING, VARIANTS
+from reproduce.paper.settings import GAMMA_EPOCHS, TRAINING, UNCAPPED, VARIANTS
 from reproduce.records import Record, read_records, vectors_name
 
 NTM_R_AS_PUBLISHED = "ntm-r", "GloVe 50d"
@@ -154,6 +154,12 @@ def _unusual_length(record: Record, table: Sequence[Record]) -> str:
     return f"for {record['epochs']} epochs{seeds}" + f" (the paper: {TRAINING.epochs})" * is_tan_ntm
 
 
+def _cap(records: Sequence[Record]) -> str:
+    cells = UNCAPPED & {(record.get("method"), record["data"]["name"]) for record in records}
+    spared = [f"{METHOD_LABELS[method]} on {dataset_label(name)}" for method, name in sorted(cells)]
+    return "capped training" + f" (except {', '.join(spared)})" * bool(spared)
+
+
 def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     models = [record["config"]["model"] for record in records]
     # tan-plus has its own sizes and schedule, which no profile shrinks.
@@ -169,7 +175,7 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
         return f"the demo, with tiny models and {models[0]['topics']} topics.{no_glove}"
 
     is_trained = any("training" in record["config"] for record in records)
-    details = ["capped training"] if shrunk and is_trained and profile == "cpu" else []
+    details = [_cap(records)] if shrunk and is_trained and profile == "cpu" else []
     if sizes and profile == "cpu":
         widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
         details.append(f"a smaller TAN-NTM ({widths})")

@@ -13,6 +13,8 @@ from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.paper.trials import ALLOWED_READINGS, OPEN_POINTS, SPLIT, TRIALS
 from reproduce.studies.topics.cells import plan, setting_of
+from reproduce.studies.topics.methods import settings_for
+from tan_ntm_tf.corpus import Dataset
 from tests.helpers import as_numpy, batch_of, corpus_of, tiny_model, write_small_20ng
 
 BATCH = batch_of([6, 2, 9, 4])
@@ -96,6 +98,16 @@ def test_each_reading_changes_what_it_names():
 def test_prodlda_has_as_many_trials_as_t_tan_has_that_could_be_chosen():
     t_tans = len(OPEN_POINTS) + len(ALLOWED_READINGS) + 1  # and one at the paper's sizes
     assert len(TRIALS["prodlda"]) + len(TRIALS["prodlda-cut"]) >= t_tans
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "epochs"),
+    [("only-lstm", "20ng", 200), ("t-tan", "20ng", 106), ("only-lstm", "agnews", 106)],
+)
+def test_the_plain_lstm_alone_keeps_the_papers_epochs_in_the_cpu_profile(method, name, epochs):
+    corpus = corpus_of([1] * 11_258)  # as many documents as 20NG has
+    settings = settings_for("cpu", method, Dataset(name, corpus, corpus), {})
+    assert (settings.training.epochs, settings.model.hidden_width) == (epochs, 128)
 
 
 @pytest.fixture

@@ -94,6 +94,14 @@ def test_a_tables_notes_and_marks_come_from_its_own_rows_alone():
     assert table.notes == table2_of([run(0.1)]).notes
 
 
+def test_the_one_ablation_that_trains_for_longer_is_named():
+    def note(*records):
+        return table4(Results(["20ng"], ["only-lstm", "t-tan"], records))[0].notes[1]
+
+    assert "capped training (except Only LSTM on 20NG);" in note(run(0.1), run(0.1, "only-lstm"))
+    assert "capped training;" in note(run(0.1), run(0.1, "only-lstm", data="20ng-subset"))
+
+
 def test_the_ablations_all_have_one_size():
     records = [run(0.1), run(0.2, "w-tan"), run(0.3, profile="paper")]
     assert [row[2] for row in rows(table_of(records))] == ["0.200 (1)", "0.100 (1)"]
