@@ -32,6 +32,7 @@ from reproduce.studies.topics.claims import claims_table, verdict_sentences
 from reproduce.studies.topics.scrutiny import CONTROL_ROWS, controls
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.topic_pairs import pairs_as_text
+from reproduce.studies.topics.twins import twins
 
 TOPICS = Study("reproduce.studies.topics.cells", METHOD_LABELS, "npmi")
 PEERS = Study("reproduce.studies.plus.peers", PEER_LABELS, "npmi", is_timed=True)
@@ -76,7 +77,7 @@ TABLE_SCRIPTS = [
         TOPICS,
         CONTROL_ROWS,
         ["20ng"],
-        tables=controls,
+        tables=lambda results: [*controls(results), *twins(results)],
     ),
     Script(
         "figure2",

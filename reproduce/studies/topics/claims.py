@@ -51,6 +51,10 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
         "It does so on the same schedule": SAME_SCHEDULE,
         "W-TAN beats vanilla attention": _npmi(["w-tan"], ["vanilla-attention"]),
         "The top topic beats weighting": _npmi(["t-tan"], ["w-tan"]),
+        "It does so if both decay, and if neither does": [
+            *_npmi(["t-tan"], ["w-tan-decay"]),
+            *_npmi(["t-tan-no-decay"], ["w-tan"]),
+        ],
         "The topics guide the attention": _npmi(["t-tan"], ["constant-query", "shuffled-topics"]),
         "GloVe helps": _npmi(["t-tan"], ["t-tan-no-glove"]),
     },
@@ -71,6 +75,7 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
             ["vanilla-attention-decay"], ["vanilla-attention"]
         ),
         "That beats ProdLDA on the same bag": _npmi(["vanilla-attention-decay"], ["prodlda-cut"]),
+        "The decay helps T-TAN": _npmi(["t-tan"], ["t-tan-no-decay"]),
     },
 }
 

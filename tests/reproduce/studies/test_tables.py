@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_ind
+from scipy.stats import ttest_ind, ttest_rel
 
 from reproduce.engine.briefing import compare
 from reproduce.paper.trials import READING
@@ -22,6 +22,7 @@ from reproduce.studies.topics.scrutiny import controls, newsgroups
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.tables import table2, table3, table4
 from reproduce.studies.topics.topic_pairs import pair_topics
+from reproduce.studies.topics.twins import twins
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.vectors import WordVectors
@@ -253,6 +254,29 @@ def test_the_controls_leave_out_the_accuracy_of_a_classifier_that_stopped_early(
     (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], early + converged))
     column = table.header.index("Latent")
     assert [row[column] for row in table.sections["20NG, cpu profile"]] == ["", "51.5"]
+
+
+def test_twins_are_compared_within_a_seed_a_size_and_a_length():
+    def twin(npmi, method, seed, words="ab", **changes):
+        return run(npmi, method, seed) | {"topics": [[*words], [*"yz"]], **changes}
+
+    right, wrong = [0.20, 0.30, 0.25], [0.19, 0.28, 0.25]
+    records = [
+        *(twin(npmi, "t-tan", seed) for seed, npmi in enumerate([*right, 0.9, 0.9, 0.9])),
+        *(twin(npmi, "shuffled-topics", seed, "by") for seed, npmi in enumerate(wrong)),
+        twin(0.1, "shuffled-topics", 3, epochs=5),
+        twin(0.1, "shuffled-topics", 4, profile="paper"),
+        twin(0.5, "w-tan-decay", 1),
+    ]
+    (table,) = twins(Results(["20ng"], ["t-tan", "shuffled-topics", "w-tan-decay"], records))
+    low, high = ttest_rel(right, wrong).confidence_interval()
+    assert table.sections == {
+        "20NG, cpu profile": [
+            ["Top topic over weighting, with decay (1)", "-0.200", "", "100.0%"],
+            ["Right topic over a wrong one (3)", "+0.010", f"{low:+.3f} to {high:+.3f}", "75.0%"],
+        ]
+    }
+    assert not twins(Results(["20ng"], ["t-tan"], records))
 
 
 def test_the_verdict_on_attention_is_that_of_the_papers_sizes_once_both_sides_have_them():
