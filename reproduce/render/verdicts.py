@@ -20,8 +20,8 @@ class Difference(NamedTuple):
     high: float
 
     def cells(self, digits: int = 3) -> list[str]:
-        mean, low, high = (f"{value:+z.{digits}f}" for value in self)
-        return [mean, f"{low} to {high}"]
+        """An end that rounds to zero keeps its sign, since the verdict turns on it."""
+        return [f"{self.mean:+z.{digits}f}", f"{self.low:+.{digits}f} to {self.high:+.{digits}f}"]
 
 
 def verdict(differences: Sequence[Difference | None]) -> str:

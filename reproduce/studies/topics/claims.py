@@ -36,7 +36,7 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
     "Coherence": {
         "T-TAN beats every baseline": _npmi(["t-tan"], RIVALS),
         "It does so on the same bag": SAME_BAG,
-        f"It leads by {MARGIN - 1:.1%}": _npmi(["t-tan"], RIVALS, MARGIN),
+        f"It beats them with {MARGIN - 1:.1%} added": _npmi(["t-tan"], RIVALS, MARGIN),
         # The paper quotes GNB-NTM's score, which our GNB-NTM does not reach.
         "It beats GNB-NTM by GNB-NTM's measure": [
             Pair(("t-tan", "npmi_whole_document"), ("gnb-ntm", "npmi_whole_document"), 1, is_quoted)
@@ -51,7 +51,7 @@ CLAIMS: dict[str, dict[str, list[Pair] | str]] = {
         "It does so on the same schedule": SAME_SCHEDULE,
         "W-TAN beats vanilla attention": _npmi(["w-tan"], ["vanilla-attention"]),
         "The top topic beats weighting": _npmi(["t-tan"], ["w-tan"]),
-        "It does so if both decay, and if neither does": [
+        "It does so on either schedule": [
             *_npmi(["t-tan"], ["w-tan-decay"]),
             *_npmi(["t-tan-no-decay"], ["w-tan"]),
         ],
@@ -104,7 +104,7 @@ def claims_table(records: Sequence[Record]) -> Table:
         "tables. One above our interval is larger than our runs allow.",
         "A claim of several comparisons shows the one least favourable to it. Intervals are "
         f"Welch's over {SEEDS} seeds a side, or paired within one model's runs, and are not "
-        f"widened for their number. The {MARGIN - 1:.1%} is added to the baseline.",
+        f"widened for their number. {MARGIN - 1:.1%} is the lead that the paper claims.",
         *setting_notes("Ours", shown, mark_cpu=True),
     ]
     header = ["Claim", "Paper", "Ours", "95% interval", "Verdict"]
@@ -155,5 +155,5 @@ def _lead(records: Sequence[Record], pair: Pair, rival: str) -> str:
         return f"Its lead over {rival} is **{UNTESTED}**."
     finding = {HOLDS: "is ahead of", FAILS: "is behind", UNCLEAR: "cannot be told from"}[found]
     gap, interval = outcome.difference.cells()
-    subject = "A smaller T-TAN" if is_shrunk(outcome.runs[0]) else "It"
+    subject = "A smaller T-TAN" if is_shrunk(outcome.runs[0]) else "T-TAN"
     return f"{subject} **{finding}** {rival} ({gap}, 95% interval {interval})."

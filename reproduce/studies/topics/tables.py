@@ -25,8 +25,9 @@ LIKE_WITH_LIKE = (
 )
 DEPARTURE = (
     "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is. The paper's appendix says "
-    "inputs, which scores lower."
+    "inputs, which scored lower in two short runs of a smaller model."
 )
+TUNED_PRIOR = "NB-NTM and GNB-NTM have a prior that we tuned, as the released one scored far lower."
 CLASSIFIER = (
     "The paper trains its linear layer with Adam, and does not say how long. We train it to "
     "convergence, with no penalty."
@@ -74,6 +75,8 @@ def table2(results: Results) -> list[Table]:
     title = "Table 2: topic coherence (NPMI of the top 10 words, window 20)"
     table = _beside_paper("table2", title, _lines(catalogue.TABLE_2, "npmi"), 3, results)
     table.notes[1:1] = early_peaks(results)
+    if {"nb-ntm", "gnb-ntm"} & {*results.methods}:
+        table.notes.insert(1, TUNED_PRIOR)
     if "t-tan" in results.methods and "Paper" in table.header:
         table.notes.insert(1, DEPARTURE)
     if "prodlda-cut" in results.methods:
@@ -101,10 +104,10 @@ def table3(results: Results) -> list[Table]:
             second = measure.replace("accuracy", "accuracy_standardised")
             cell = _estimate(results.newest, dataset, method, second, 1)
             row.append(cell if isinstance(cell, str) else cell.numbers()[0])
-    table.header.append("Std.")
+    table.header.append("With L2")
     table.notes[1:1] = [
         CLASSIFIER,
-        f"Std.: with an L2 penalty, on the standardised features ({results.owner.lower()}).",
+        f"With L2: with that penalty, on the standardised features ({results.owner.lower()}).",
         *classifier_notes(table.sections),
     ]
     return [table]

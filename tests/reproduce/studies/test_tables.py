@@ -13,7 +13,7 @@ from reproduce.paper.trials import READING
 from reproduce.records import read_record, write_record
 from reproduce.render.means import distinct, most_shared, recurring
 from reproduce.render.results import Results
-from reproduce.render.verdicts import over_seeds
+from reproduce.render.verdicts import Difference, over_seeds
 from reproduce.studies.plus.tables import plus
 from reproduce.studies.topics.claims import CLAIMS, claims_table, verdict_sentences
 from reproduce.studies.topics.comparisons import judge
@@ -238,7 +238,7 @@ def test_a_large_t_tan_is_never_set_against_a_small_ablation():
     records = T_TAN + LARGE + seeds(VANILLA, [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 3)
     reproduced, same_bag, attention = verdict_sentences(records)
     assert re.match(r"\*\*We come within 0\.01.* 0\.305 at the paper's sizes", reproduced)
-    assert re.match(r"It \*\*is ahead of\*\* a ProdLDA.*\(\+0\.205,", same_bag)
+    assert re.match(r"T-TAN \*\*is ahead of\*\* a ProdLDA.*\(\+0\.205,", same_bag)
     assert attention.startswith("A smaller T-TAN **cannot be told from**")
     assert verdict_sentences(T_TAN)[0].startswith("**We do not come")
     (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], records))
@@ -282,7 +282,7 @@ def test_twins_are_compared_within_a_seed_a_size_and_a_length():
 def test_the_verdict_on_attention_is_that_of_the_papers_sizes_once_both_sides_have_them():
     small, large = seeds(VANILLA, [0.1] * 3), seeds(VANILLA, [0.4] * 3, profile="paper")
     attention = verdict_sentences(T_TAN + LARGE + small + large)[2]
-    assert re.match(r"It \*\*is behind\*\* the same network.*\(-0\.095,", attention)
+    assert re.match(r"T-TAN \*\*is behind\*\* the same network.*\(-0\.095,", attention)
 
 
 def test_three_small_seeds_outrank_two_large_ones():
@@ -309,7 +309,11 @@ def claim_row(records, start):
 def test_a_claim_has_the_papers_own_gap_and_the_margin_is_that_of_its_table():
     rival = seeds("prodlda", [0.30, 0.31, 0.32])
     assert claim_row(T_TAN + rival, "T-TAN beats every")[1:3] == ["+0.028", "-0.100†"]
-    assert claim_row(T_TAN + rival, "It leads by 10.4%")[1:3] == ["+0.000", "-0.132†"]
+    assert claim_row(T_TAN + rival, "It beats them with 10.4%")[1:3] == ["+0.000", "-0.132†"]
+
+
+def test_an_interval_that_barely_includes_zero_does_not_look_as_if_it_excluded_it():
+    assert Difference(0.02, -0.0004, 0.04).cells() == ["+0.020", "-0.000 to +0.040"]
 
 
 def test_a_weak_gnb_ntm_of_ours_does_not_win_the_claim_and_a_capped_rival_is_marked():
