@@ -25,6 +25,7 @@ from reproduce.studies.topics.figures import draw_all, draw_figure2
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.tables import headline
 from reproduce.studies.topics.topic_pairs import compared_runs
+from reproduce.studies.topics.twins import twins
 from tan_ntm_tf.files import write_text
 
 BLOCK = re.compile(r"(<!-- records: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -84,6 +85,7 @@ def _blocks() -> dict[str, str]:
     drawn = [
         *(table for name in ON_20NG for table in _tables_of(name, "--datasets", "20ng")),
         *(_tables_of(name)[0] for name in ("table2", "table5")),  # on every data set
+        *twins(results),
         *_tables_of("keywords", "--datasets", *KEYWORD_BENCHMARKS, "--methods", *KEYWORD_ROWS),
         *_tables_of("labelled"),
         reading_table(readings),
