@@ -22,7 +22,7 @@ MODEL = TanNtmConfig(
     prior_alpha=1.0,
     softmax_latent=True,
     batch_norm_scale=False,
-    # Our one departure. Appendix A.3 says "inputs", which scores lower; section 3 says ProdLDA's.
+    # Our one departure. Appendix A.3 says "inputs", which scored lower; section 3 says ProdLDA's.
     batch_norm="outputs",
 )
 TRAINING = TrainingConfig(  # Adam, with β₂ = 0.999 and ε = 10⁻⁸
