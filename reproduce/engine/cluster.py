@@ -72,9 +72,12 @@ async def _serve(address: str, count: int) -> None:
     distributed = load_distributed()
     # In place of dask's own: one thread, and a heap that is trimmed in every step.
     import_module("dask").config.set({"distributed.nanny.pre-spawn-environ": thread_limits(count)})
+    # Without a host, a nanny's worker would take code to run on every interface.
+    towards_scheduler = distributed.utils.get_ip(distributed.comm.get_address_host(address))
     nannies = [
         distributed.Nanny(
             address,
+            host=distributed.comm.unparse_host_port(towards_scheduler),  # brackets for IPv6
             nthreads=1,
             env=gpu,
             resources=GPU if gpu else None,

@@ -61,6 +61,12 @@ def writer_of_a_checkpoint(out, caller):
     pytest.fail(caller.stdout.read())
 
 
+def listening_hosts(pid):
+    family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    sockets = [socket for process in family for socket in process.net_connections()]
+    return {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN}
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tmp_path, capsys):
     with LocalCluster(n_workers=0, **LOOPBACK) as cluster, Client(cluster) as client:
         address = cluster.scheduler_address
@@ -68,6 +74,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_numbers_of_one_machine(data, tm
         try:
             assert run_here(f"{CELLS} --seeds 0 1 --jobs 2", data, tmp_path / "local") == 0
             client.wait_for_workers(2, timeout=120)
+            assert listening_hosts(machine.pid) == {"127.0.0.1"}
             caller = start(f"{CELLS} --scheduler {address}", data, tmp_path / "caller")
             writer_of_a_checkpoint(tmp_path / "machine", caller).parent().kill()  # a dask worker
             printed = caller.communicate()[0]
