@@ -96,9 +96,14 @@ SIZES: dict[str, dict[str, int]] = {
 }
 # The `cpu` profile trains for as many whole epochs as fit within these.
 LSTM_STEPS = 12_000
-UNCAPPED = {("only-lstm", "20ng")}  # still rising at those steps, when the others are level
 BAG_OF_WORDS_STEPS_TIMES_VOCABULARY = 240_000_000  # the cost of their step grows with V
 GIBBS_DRAWS = 4_000_000_000  # sweeps times tokens
+# These are still rising at those limits, so they have as many epochs as they need to level off.
+LONGER_EPOCHS = {
+    ("only-lstm", "20ng"): 200,
+    ("w-lda", "yelp-subset"): 1000,
+    **{(name, "agnews-subset"): 60 for name, variant in VARIANTS.items() if variant.decay < 1},
+}
 # Where the search stopped them on 20NG. Elsewhere their topics need these steps to form.
 GAMMA_EPOCHS, GAMMA_STEPS = {"nb-ntm": 60, "gnb-ntm": 150}, 23_000
 DEMO_LENGTH = 50

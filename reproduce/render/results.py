@@ -14,7 +14,7 @@ from reproduce.catalogue import (
     record_pattern,
     whole,
 )
-from reproduce.paper.settings import GAMMA_EPOCHS, TRAINING, UNCAPPED, VARIANTS
+from reproduce.paper.settings import GAMMA_EPOCHS, LONGER_EPOCHS, TRAINING, VARIANTS
 from reproduce.records import Record, read_records, vectors_name
 
 NTM_R_AS_PUBLISHED = "ntm-r", "GloVe 50d"
@@ -155,7 +155,7 @@ def _unusual_length(record: Record, table: Sequence[Record]) -> str:
 
 
 def _cap(records: Sequence[Record]) -> str:
-    cells = UNCAPPED & {(record.get("method"), record["data"]["name"]) for record in records}
+    cells = LONGER_EPOCHS.keys() & {(run.get("method"), run["data"]["name"]) for run in records}
     spared = [f"{METHOD_LABELS[method]} on {dataset_label(name)}" for method, name in sorted(cells)]
     return "capped training" + f" (except {', '.join(spared)})" * bool(spared)
 

@@ -66,8 +66,8 @@ def settings_for(profile: str, method: str, dataset: Dataset, changes: Changes) 
     if method in paper.GAMMA_EPOCHS:
         settings = settings.changed(epochs=paper.GAMMA_EPOCHS[method])
     settings = settings.changed(**{**(paper.SIZES["cpu"] if method in VARIANTS else {}), **changes})
-    if (method, dataset.name) in paper.UNCAPPED:
-        return settings
+    if longer := paper.LONGER_EPOCHS.get((method, dataset.name)):
+        return settings.changed(epochs=longer)
     limit = max(1, _epoch_limit(settings, method, dataset.train))
     epochs = min(limit, settings.training.epochs)
     if method in paper.GAMMA_EPOCHS and dataset.name != "20ng":
