@@ -1,10 +1,12 @@
 """The README's and the docs' programs run, and their links and drawings name what exists."""
 
+import json
 import re
 from operator import attrgetter
 from types import SimpleNamespace
 
 import pytest
+from matplotlib import pyplot
 
 from tan_ntm_tf import layers
 from tan_ntm_tf.models import TanNtm
@@ -53,9 +55,17 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
 
 
-def test_every_equation_agrees_with_the_model_and_the_pictures_are_drawn(tmp_path, monkeypatch):
+def test_the_notebook_agrees_with_the_model_in_every_equation_and_draws(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(python_examples(DOCS / "guide.md")), {})
+    cells = json.loads((DOCS / "guide.ipynb").read_bytes())["cells"]
+    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    assert code == [example.strip() for example in python_examples(DOCS / "guide.md")]
+    names = {}
+    with pyplot.ioff():
+        exec("\n".join(code), names)
+    pyplot.close("all")
+    assert names["least_alike"] > 0.95  # its finding: all topics ask the same question
+    assert names["widest_gap"] < 0.05
     shown = {path.name for path in (DOCS / "figures").glob("guide-*.png")}
     assert {path.name for path in tmp_path.glob("*.png")} == shown != set()
 
