@@ -10,6 +10,7 @@ from baselines.nb_ntm import NbNtm, NbNtmConfig, torch_dense
 from tan_ntm_tf.layers.common import Tensor
 
 LABEL = "GNB-NTM"
+REPORTED_EPOCH = "best"
 TRAINING = nb_ntm.TRAINING
 
 

@@ -18,6 +18,7 @@ from tan_ntm_tf.files import replacing
 from tan_ntm_tf.training.learner import Arrays, TopicLearner
 
 LABEL = "LDA"
+REPORTED_EPOCH = "last"
 FOLD_IN_UPDATES = 21
 
 

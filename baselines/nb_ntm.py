@@ -13,6 +13,7 @@ from tan_ntm_tf.models import NeuralTopicModel
 from tan_ntm_tf.models.base import reconstruction_loss
 
 LABEL = "NB-NTM"
+REPORTED_EPOCH = "best"
 TRAINING = TrainingConfig(epochs=600, batch_size=64, max_length=0, learning_rate=5e-4, beta_1=0.9)
 
 

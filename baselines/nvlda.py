@@ -14,6 +14,7 @@ from tan_ntm_tf.models import NeuralTopicModel
 from tan_ntm_tf.models.base import reconstruction_loss
 
 LABEL = "NVLDA"
+REPORTED_EPOCH = "last"
 TRAINING = TrainingConfig(epochs=300, batch_size=200, max_length=0, learning_rate=0.005)
 
 

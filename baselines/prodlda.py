@@ -13,6 +13,7 @@ from tan_ntm_tf.models import NeuralTopicModel
 from tan_ntm_tf.models.base import reconstruction_loss
 
 LABEL = "ProdLDA"
+REPORTED_EPOCH = "last"
 TRAINING = TrainingConfig(epochs=200, batch_size=200, max_length=0)
 
 

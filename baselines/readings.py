@@ -1,16 +1,16 @@
 """Things that the authors' code may have done, and that no field of `TanNtmConfig` expresses.
 
-Only the search trains these. reproduce/paper/trials.py says which of them the paper's text allows.
+`readings.sh` and the search train these. docs/fidelity.md says which the paper's text allows.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import keras
 from keras import ops
 
 from tan_ntm_tf.config import TanNtmConfig
-from tan_ntm_tf.layers import BagOfWordsDecoder, LstmEncoder
+from tan_ntm_tf.layers import BagOfWordsDecoder, LogisticNormal, LstmEncoder
 from tan_ntm_tf.layers.common import Tensor, cpu_kernels_apply
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.models.base import count_tokens, reconstruction_loss
@@ -105,6 +105,32 @@ class MeanKl(Reading):
         return divergence / self.config.topics + misfit
 
 
+@keras.saving.register_keras_serializable("baselines")
+class NormalisedContext(Reading):
+    """Batch norm on the input of the μ and log σ² layers, and still on the decoder's output."""
+
+    def _make_latent(self) -> keras.Layer:
+        on_inputs = replace(self.config, batch_norm="inputs")
+        return LogisticNormal.from_settings(on_inputs, self.config.hidden_width)
+
+
+@keras.saving.register_keras_serializable("baselines")
+class NormalisedTopics(Reading):
+    """T_w is what the decoder gives for each topic alone, so D passes through its batch norm."""
+
+    def topic_embeddings(self) -> Tensor:
+        logits = self.decoder.output_norm(self.decoder.kernel, training=False)
+        return ops.matmul(ops.softmax(logits, axis=-1), self.encoder.word_embeddings)
+
+
+@keras.saving.register_keras_serializable("baselines")
+class SoftmaxOverTopics(Reading):
+    """T_w is a softmax of D over the topics, not over the words."""
+
+    def topic_embeddings(self) -> Tensor:
+        return ops.matmul(ops.softmax(self.decoder.kernel, axis=0), self.encoder.word_embeddings)
+
+
 READINGS: dict[str, type[Reading]] = {
     "dropout-first": DropoutFirst,
     "padding-counted": PaddingCounted,
@@ -112,4 +138,7 @@ READINGS: dict[str, type[Reading]] = {
     "frozen-vectors": FrozenVectors,
     "summed-words": SummedWords,
     "mean-kl": MeanKl,
+    "normalised-context": NormalisedContext,
+    "normalised-topics": NormalisedTopics,
+    "softmax-over-topics": SoftmaxOverTopics,
 }

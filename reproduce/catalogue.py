@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from reproduce.paper.settings import VARIANTS, Changes
+from reproduce.paper.settings import OTHER_READINGS, VARIANTS, Changes
 from tan_ntm_tf.takg.config import TopicEncoder
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -122,7 +122,7 @@ LABELLED_LABELS = {
     **STEERED_LABELS,
 }
 EMBEDDING_PEERS = ("bertopic", "bertopic-k-means", "fastopic", "fit-minilm")
-# The rest are each tool's defaults. docs/results.md gives the reasons.
+# The rest are each tool's defaults. docs/benchmarks.md gives the reasons.
 PEER_SETTINGS: dict[str, dict[str, object]] = {
     "tan-plus": {},
     "fit": {},
@@ -146,7 +146,7 @@ _ADDED = [name for name in BASELINE_FILES if name not in (*BASELINES, "prodlda-c
 TABLE_2 = (*BASELINES[:-1], *_ADDED, "prodlda-cut", "w-tan", "t-tan")
 TABLE_3 = ("lda", "prodlda", "ntm-r", "w-lda", "nb-ntm", "gnb-ntm", *_ADDED, "t-tan")
 TABLE_4 = ("only-lstm", "vanilla-attention", "w-tan", "t-tan", "t-tan-no-glove")
-CONTROLS = tuple(name for name in VARIANTS if name not in TABLE_4)
+CONTROLS = tuple(name for name in VARIANTS if name not in (*TABLE_4, *OTHER_READINGS))
 TIMED = ("prodlda", "w-lda", "gnb-ntm", "only-lstm", "vanilla-attention", "t-tan")
 
 _LABELS: dict[str, str] = {
@@ -172,6 +172,11 @@ def record_pattern(script: str) -> str:
 def features(method: str) -> str:
     """What Table 3 classifies. NB-NTM's paper has no latent vector but the proportions."""
     return "proportions" if method in ("nb-ntm", "gnb-ntm") else "latent"
+
+
+def reported_epoch(method: str) -> str:
+    """Whether a method's authors report its last epoch or its best."""
+    return str(BASELINE_FILES.get(method, {}).get("REPORTED_EPOCH", "unknown"))
 
 
 def whole(dataset: str) -> str:

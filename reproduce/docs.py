@@ -1,6 +1,7 @@
 """Renders the committed records into the README and the docs, so that nobody types a result.
 
 A page asks for a table with a pair of comments: `<!-- records: table2 -->` and `<!-- end -->`.
+It also writes the guide as a notebook.
 """
 
 import json
@@ -11,6 +12,7 @@ from pathlib import Path
 from reproduce.catalogue import BENCHMARKS, KEYWORD_BENCHMARKS, METHOD_LABELS, RESULTS, ROOT
 from reproduce.durations import cost_of_table2, durations_table
 from reproduce.flags import parse
+from reproduce.notebook import as_notebook
 from reproduce.records import read_records
 from reproduce.render.results import Results, our_records, runs_of
 from reproduce.render.table import Row, Table
@@ -20,17 +22,20 @@ from reproduce.studies.plus.tables import reading_table
 from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables
 from reproduce.studies.speed.waits_tables import sample_table, waits_tables
-from reproduce.studies.topics.claims import claims_table, verdict_sentences
+from reproduce.studies.topics.claims import claims_table
 from reproduce.studies.topics.figures import draw_all, draw_figure2
+from reproduce.studies.topics.scrutiny import CONTROL_ROWS, controls
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.tables import headline
 from reproduce.studies.topics.topic_pairs import compared_runs
 from reproduce.studies.topics.twins import twins
+from reproduce.studies.topics.verdict import verdict_as_markdown
+from reproduce.studies.topics.verdict_figures import draw_claims, draw_selection
 from tan_ntm_tf.files import write_text
 
 BLOCK = re.compile(r"(<!-- records: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 FIGURES = ROOT / "docs" / "figures"
-ON_20NG = ("table2", "table3", "table4", "controls", "plus", "peers")
+ON_20NG = ("table2", "table3", "table4", "readings", "selection", "plus", "peers")
 KEYWORD_ROWS = [
     n for n, row in METHODS.items() if row.context in ("", "constant") and not row.reads_text
 ]
@@ -42,6 +47,9 @@ def main() -> int:
         print(f"Rewrote {page}")
     results = _ours()
     draw_all(results, FIGURES)
+    draw_claims(results, FIGURES)
+    repeated = replace(results, ours=our_records(script="selection"))
+    draw_selection(repeated, FIGURES / "selection.png")
     if runs := compared_runs(results, "agnews"):
         draw_figure2(*runs, FIGURES / "figure2-agnews.png")
     return 0
@@ -53,6 +61,8 @@ def stale_pages() -> dict[Path, str]:
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
         text = page.read_text(encoding="utf-8")
         wanted[page] = BLOCK.sub(lambda match: f"{match[1]}{blocks[match[2]]}\n{match[3]}", text)
+    guide = ROOT / "docs" / "guide.md"
+    wanted[guide.with_suffix(".ipynb")] = as_notebook(wanted[guide])
     for table in _tables_of("keywords", "--datasets", *KEYWORD_BENCHMARKS)[1:3]:
         noted = replace(table, sections={**table.sections, "Note": _as_rows(table)})
         wanted[ROOT / "docs" / "tables" / f"{table.name}.csv"] = noted.csv()
@@ -85,6 +95,7 @@ def _blocks() -> dict[str, str]:
     drawn = [
         *(table for name in ON_20NG for table in _tables_of(name, "--datasets", "20ng")),
         *(_tables_of(name)[0] for name in ("table2", "table5")),  # on every data set
+        *controls(replace(results, methods=CONTROL_ROWS)),
         *twins(results),
         *_tables_of("keywords", "--datasets", *KEYWORD_BENCHMARKS, "--methods", *KEYWORD_ROWS),
         *_tables_of("labelled"),
@@ -105,7 +116,7 @@ def _blocks() -> dict[str, str]:
     missing = "We have no record of both models on AG News.\n"
     return {
         **{table.name: table.markdown() for table in drawn},
-        "verdict": "\n".join(verdict_sentences(results.ours)) + "\n",
+        "verdict": verdict_as_markdown(our_records(script="selection")),
         "cost": cost_of_table2(our_records("cpu")),
         "figure2": figure2 if compared_runs(results, "agnews") else missing,
     }

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from reproduce.catalogue import DEMO_DATASETS, METHOD_LABELS, PROFILES, ROOT
 from reproduce.engine.options import Options, Script
-from reproduce.paper.trials import SEARCH_SEED
 from reproduce.scripts import SCRIPTS, TABLE_SCRIPTS, TOOLS
 from tan_ntm_tf.errors import TanNtmError
 
@@ -30,7 +29,7 @@ def parse(name: str, arguments: Sequence[str]) -> Options:
         raise TanNtmError("We keep no records of the demo. Leave out --recorded to run it.")
     if flags.vectors and not flags.vectors.is_file():
         raise TanNtmError(f"There is no file {flags.vectors}. Check the path after --vectors.")
-    seeds = _split(flags.seeds) or [str(SEARCH_SEED if name == "search" else 0)]
+    seeds = _split(flags.seeds) or [*map(str, script.seeds)]
     if not all(seed.isdecimal() and int(seed) < 2**31 for seed in seeds):
         raise TanNtmError("Seeds are whole numbers from 0, as in --seeds 0 1 2.")
     return Options(

@@ -3,11 +3,11 @@
 Needs the standard library alone, so `--recorded` answers before any install.
 """
 
-import textwrap
 from collections.abc import Sequence
 
 from reproduce import catalogue
 from reproduce.catalogue import (
+    BENCHMARKS,
     DATASET_LABELS,
     KEYPHRASE_BENCHMARKS,
     KEYPHRASE_LABELS,
@@ -18,21 +18,23 @@ from reproduce.catalogue import (
     PEER_LABELS,
 )
 from reproduce.engine.options import Options, Script, Study
-from reproduce.paper.trials import TRIALS
+from reproduce.paper.settings import OTHER_READINGS
+from reproduce.paper.trials import SEARCH_SEED, TRIALS
 from reproduce.records import Record
-from reproduce.render.results import Results
-from reproduce.render.table import TERMINAL_WIDTH
+from reproduce.render.results import Results, our_records
 from reproduce.studies.keyphrases.tables import samples_as_text, table5
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.keywords.tables import keywords
 from reproduce.studies.plus.labelled_tables import labelled
 from reproduce.studies.plus.tables import peers, plus
-from reproduce.studies.topics import tables
-from reproduce.studies.topics.claims import claims_table, verdict_sentences
+from reproduce.studies.topics import selection, tables
+from reproduce.studies.topics.claims import claims_table
+from reproduce.studies.topics.readings import readings
 from reproduce.studies.topics.scrutiny import CONTROL_ROWS, controls
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.topic_pairs import pairs_as_text
 from reproduce.studies.topics.twins import twins
+from reproduce.studies.topics.verdict import verdict_as_text
 
 TOPICS = Study("reproduce.studies.topics.cells", METHOD_LABELS, "npmi")
 PEERS = Study("reproduce.studies.plus.peers", PEER_LABELS, "npmi", is_timed=True)
@@ -158,11 +160,32 @@ OTHER_SCRIPTS = [
         tables=labelled,
     ),
     Script(
+        "readings",
+        "T-TAN under other readings of the paper's text.",
+        TOPICS,
+        ["t-tan", *OTHER_READINGS],
+        ["20ng"],
+        accepts=["20ng", *catalogue.DEMO_DATASETS],
+        tables=readings,
+    ),
+    Script(
+        "selection",
+        "How much keeping the best of many runs adds to a score.",
+        TOPICS,
+        selection.METHODS,
+        ["20ng"],
+        accepts=["20ng", *catalogue.DEMO_DATASETS],
+        seeds=range(10),
+        tables=selection.selection,
+        finish="reproduce.studies.topics.verdict_figures:finish_selection",
+    ),
+    Script(
         "search",
         "The trials listed in reproduce/paper/trials.py.",
         TOPICS,
         [*TRIALS],
         ["20ng"],
+        seeds=[SEARCH_SEED],
         tables=lambda results: search_tables(results.newest, results.methods),
     ),
 ]
@@ -207,19 +230,20 @@ TOOLS = {
 
 
 def print_recorded(options: Options) -> None:
-    """Ahead of a run, only the first table."""
+    """Ahead of a run, only the first table, and after Table 2 the verdict."""
     for script in options.parts if options.recorded else options.parts[:1]:
         results = options.results(script)
         for table in script.tables(results)[: None if options.recorded else 1]:
             print(table.text())
         if script.text:
             print(script.text(results))
-        if script.name == "table2" and options.recorded and "20ng" in results.datasets:
-            _print_verdict(results.ours, with_controls=not options.has("controls"))
+        if script.name == "table2" and "20ng" in results.datasets:
+            _print_verdict(results.ours, options)
 
 
-def _print_verdict(ours: Sequence[Record], with_controls: bool) -> None:
-    more = controls(Results(["20ng"], CONTROL_ROWS, ours)) if with_controls else []
-    for table in [sizes_table(ours), *more, claims_table(ours)]:
-        print(table.text())
-    print(textwrap.fill(" ".join(verdict_sentences(ours)).replace("**", ""), TERMINAL_WIDTH), "\n")
+def _print_verdict(ours: Sequence[Record], options: Options) -> None:
+    if options.recorded:
+        more = [] if options.has("controls") else controls(Results(BENCHMARKS, CONTROL_ROWS, ours))
+        for table in [sizes_table(ours), *more, claims_table(ours)]:
+            print(table.text())
+    print(verdict_as_text(our_records(options.profile, "selection")))

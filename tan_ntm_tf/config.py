@@ -1,4 +1,7 @@
-"""Settings of the model and of its training. The defaults are the paper's (section 5.2).
+"""Settings of the model and of its training.
+
+The default sizes, dropout and optimiser are those of the paper's section 5.2. The place of batch
+norm is not, and T-TAN's decay must be asked for. docs/fidelity.md lists every departure.
 
 This module needs the standard library alone, so that settings can be listed and compared before
 TensorFlow is imported, or installed.
@@ -21,7 +24,7 @@ class VaeConfig:
     topics: int = 50  # K
     dropout: float = 0.6
 
-    # The paper leaves the rest open; docs/fidelity.md gives the reason for each choice.
+    # These follow ProdLDA. The paper's appendix puts batch norm on the inputs, and omits the rest.
     prior_alpha: float = 1.0
     softmax_latent: bool = True
     batch_norm: BatchNorm = "outputs"

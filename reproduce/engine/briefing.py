@@ -11,6 +11,7 @@ from reproduce.engine.options import Study
 from reproduce.engine.provenance import provenance
 from reproduce.paper.settings import TRAINING, VARIANTS
 from reproduce.records import Record, describe_hardware, required_score, vectors_name
+from reproduce.render.means import NOISE
 from reproduce.render.results import is_shrunk, our_records, runs_of
 from tan_ntm_tf import devices
 from tan_ntm_tf.errors import printable
@@ -20,9 +21,6 @@ PROFILES = {
     "cpu": "a smaller TAN-NTM and capped training; --profile paper has the paper's sizes",
     "paper": "the paper's sizes and epochs; --profile cpu is quicker",
 }
-
-# Another processor rounds differently, which sends a run as far off as another seed does.
-TOLERANCE = 0.02
 
 
 def say(text: str) -> None:
@@ -127,8 +125,8 @@ def compare(record: Record, ours: Sequence[Record], measure: str = "npmi") -> st
     same_seed = [run for run in runs if run["seed"] == record["seed"]]
     expected = fmean(required_score(run, measure) for run in same_seed or runs)
     gap = required_score(record, measure) - expected
-    if abs(gap) <= TOLERANCE:
-        verdict = f"matches our record within {TOLERANCE} (ours: {expected:.3f})"
+    if abs(gap) <= NOISE:
+        verdict = f"matches our record within {NOISE} (ours: {expected:.3f})"
     else:
         verdict = f"differs from our record by {gap:+.3f} (ours: {expected:.3f})"
     if record["data"]["checksum"] != runs[0]["data"]["checksum"]:

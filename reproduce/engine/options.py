@@ -30,6 +30,7 @@ class Script:
     datasets: Sequence[str] = BENCHMARKS
     demo_dataset: str = "news"
     accepts: Sequence[str] = (*BENCHMARKS, *DEMO_DATASETS)
+    seeds: Sequence[int] = (0,)
     tables: Callable[[Results], list[Table]] = lambda results: []
     text: Callable[[Results], str] | None = None  # of our records, where that is no table
     measures: str | None = None  # gives records without training, in place of cells

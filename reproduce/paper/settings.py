@@ -1,7 +1,7 @@
 """Every setting of the paper's experiments, to be read beside its section 5.2 and appendix A.
 
-docs/fidelity.md gives the reason for each choice that the paper leaves open. The baselines have
-their own authors' settings, each in its file under `baselines/`.
+docs/fidelity.md lists every departure from the paper, and every choice that it leaves open. The
+baselines have their own authors' settings, each in its file under `baselines/`.
 """
 
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from tan_ntm_tf.config import Attention, TanNtmConfig, TrainingConfig
 
 Changes = dict[str, Any]
 
-# What the paper states.
+# What the paper states, but for the last four fields.
 MODEL = TanNtmConfig(
     topics=50,  # K
     embedding_width=200,  # E, and the width of GloVe
@@ -22,7 +22,7 @@ MODEL = TanNtmConfig(
     prior_alpha=1.0,
     softmax_latent=True,
     batch_norm_scale=False,
-    # Our one departure. Appendix A.3 says "inputs", which scored lower; section 3 says ProdLDA's.
+    # Appendix A.3 says "inputs", which scored lower. Section 3 takes ProdLDA's decoder, as we do.
     batch_norm="outputs",
 )
 TRAINING = TrainingConfig(  # Adam, with β₂ = 0.999 and ε = 10⁻⁸
@@ -60,6 +60,17 @@ class Variant:
     model: str = "tan_ntm_tf.models:TanNtm"
 
 
+# Other ways to read the paper, each with its label and its one change to T-TAN on 20NG.
+# A `reading` is a class in baselines/readings.py.
+OTHER_READINGS: dict[str, tuple[str, Changes]] = {
+    "t-tan-whole-bag": ("Whole bag of words", {"count_whole_document": True}),
+    "t-tan-dropout-first": ("Dropout before the softmax", {"reading": "dropout-first"}),
+    "t-tan-normalised-context": ("Batch norm before μ and σ", {"reading": "normalised-context"}),
+    "t-tan-normalised-topics": ("T_w after batch norm", {"reading": "normalised-topics"}),
+    "t-tan-softmax-over-topics": ("T_w sums to 1 over topics", {"reading": "softmax-over-topics"}),
+    "t-tan-slow-decay": ("Decay every fifth epoch", {"decay_steps": 5 * 113}),
+}
+
 VARIANTS = {
     # Table 4
     "t-tan": Variant("T-TAN", "top", DECAY),
@@ -77,11 +88,16 @@ VARIANTS = {
     ),
     "t-tan-no-decay": Variant("T-TAN, no decay", "top"),
     "w-tan-decay": Variant("W-TAN, decay", "weighted", DECAY),
+    **{name: Variant(label, "top", DECAY) for name, (label, _) in OTHER_READINGS.items()},
 }
+
+# T-TAN, and the controls that test its topic attention on every corpus. All have its decay.
+SAME_SCHEDULE = ("t-tan", "w-tan-decay", "vanilla-attention-decay", "constant-query")
 
 # What the tables take from the search in trials.py. Every variant has T-TAN's choice.
 CHOSEN: dict[str, Changes] = {
     **dict.fromkeys(VARIANTS, CUT_BAG),
+    **{name: {**CUT_BAG, **change} for name, (_, change) in OTHER_READINGS.items()},
     # T-TAN's schedule: the best trial on the held-back fifth, and near the best in training NPMI.
     "prodlda-cut": {"batch_size": 100, "decay": DECAY, "epochs": 100},
     "nb-ntm": {"prior_shape": 0.5},
@@ -101,8 +117,9 @@ GIBBS_DRAWS = 4_000_000_000  # sweeps times tokens
 # These are still rising at those limits, so they have as many epochs as they need to level off.
 LONGER_EPOCHS = {
     ("only-lstm", "20ng"): 200,
+    ("t-tan-slow-decay", "20ng"): 200,
     ("w-lda", "yelp-subset"): 1000,
-    **{(name, "agnews-subset"): 60 for name, variant in VARIANTS.items() if variant.decay < 1},
+    **{(name, "agnews-subset"): 60 for name in SAME_SCHEDULE},
 }
 # Where the search stopped them on 20NG. Elsewhere their topics need these steps to form.
 GAMMA_EPOCHS, GAMMA_STEPS = {"nb-ntm": 60, "gnb-ntm": 150}, 23_000

@@ -6,10 +6,11 @@ from itertools import combinations
 from statistics import fmean
 
 from reproduce.records import Record, is_converged, score
+from reproduce.render.results import is_shrunk
 from reproduce.render.table import Row
 
 UNCONVERGED = "‡ The classifier was stopped after 100 epochs, short of convergence."
-
+NOISE = 0.02  # in NPMI: two seeds lie about this far apart, as do two processors
 
 Topics = Sequence[Sequence[str]]
 
@@ -22,6 +23,17 @@ def mean(runs: Sequence[Record], heading: str) -> float | None:
     """None unless every run has the measure."""
     values = [value for run in runs if (value := COLUMNS[heading][1](run)) is not None]
     return fmean(values) if runs and len(values) == len(runs) else None
+
+
+def is_still_rising(runs: Sequence[Record]) -> bool:
+    """Whether the `cpu` profile stopped them while each quarter of training still added NOISE."""
+
+    def late_gain(curve: Sequence[float]) -> float:
+        quarter = len(curve) // 4
+        return fmean(curve[-quarter:]) - fmean(curve[-2 * quarter : -quarter]) if quarter else 0.0
+
+    curves = [run["history"]["npmi"] for run in runs if is_shrunk(run) and "history" in run]
+    return bool(curves) and fmean(map(late_gain, curves)) > NOISE
 
 
 def mean_cell(runs: Sequence[Record], heading: str) -> str:

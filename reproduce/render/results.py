@@ -18,6 +18,7 @@ from reproduce.paper.settings import GAMMA_EPOCHS, LONGER_EPOCHS, TRAINING, VARI
 from reproduce.records import Record, read_records, vectors_name
 
 NTM_R_AS_PUBLISHED = "ntm-r", "GloVe 50d"
+COMMON_SEEDS = range(3)
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,16 @@ def our_records(profile: str | None = None, script: str = "table2") -> list[Reco
         return read_records(RESULTS / "search")
     profiles = {"demo": [], "cpu": ["cpu"]}.get(profile or "", ["paper", "cpu"])
     records = (r for name in profiles for r in read_records(RESULTS / name, record_pattern(script)))
-    return [
+    own = [
         r for r in records if (r["data"]["name"] in KEYWORD_BENCHMARKS) == (script == "keywords")
     ]
+    return own if script == "selection" else with_common_seeds(own)
+
+
+def with_common_seeds(records: Iterable[Record]) -> list[Record]:
+    """Two variants find nearly the same topics from one seed, so further seeds on one side of a
+    comparison would open a gap that neither variant has earned."""
+    return [record for record in records if record.get("seed", 0) in COMMON_SEEDS]
 
 
 def runs_of(
@@ -156,8 +164,12 @@ def _unusual_length(record: Record, table: Sequence[Record]) -> str:
 
 def _cap(records: Sequence[Record]) -> str:
     cells = LONGER_EPOCHS.keys() & {(run.get("method"), run["data"]["name"]) for run in records}
-    spared = [f"{METHOD_LABELS[method]} on {dataset_label(name)}" for method, name in sorted(cells)]
-    return "capped training" + f" (except {', '.join(spared)})" * bool(spared)
+    spared = []
+    for dataset in sorted({dataset for _, dataset in cells}):
+        labels = [METHOD_LABELS[method] for method, name in cells if name == dataset]
+        who = labels[0] if len(labels) == 1 else f"{len(labels)} methods"
+        spared.append(f"{who} on {dataset_label(dataset)}")
+    return f"capped training (except {' and '.join(spared)})" if spared else "capped training"
 
 
 def _describe_profile(profile: str, records: Sequence[Record]) -> str:

@@ -12,7 +12,15 @@ from tan_ntm_tf.files import write_text
 
 TERMINAL_WIDTH = 80
 NARROWEST_LABEL = 15  # a row's label wraps to fit the terminal, down to this
-LATEX_SYMBOLS = {"±": r"$\pm$", "†": r"\dag{}", "‡": r"\ddag{}", "×": r"$\times$", "μ": r"$\mu$"}
+LATEX_SYMBOLS = {
+    "↑": r"$\uparrow$",
+    "σ": r"$\sigma$",
+    "±": r"$\pm$",
+    "†": r"\dag{}",
+    "‡": r"\ddag{}",
+    "×": r"$\times$",
+    "μ": r"$\mu$",
+}
 
 
 @dataclass(frozen=True)

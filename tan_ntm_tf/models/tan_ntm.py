@@ -22,7 +22,7 @@ class TanNtm(NeuralTopicModel):
 
     Args:
         vocabulary_size: V, including id 0, which is padding.
-        config: sizes and the kind of attention. The default is the paper's T-TAN.
+        config: sizes and the kind of attention. The default is T-TAN at the paper's sizes.
         word_vectors: starting values of E, (V, E), such as GloVe's. A row of NaN, for a word
             without a vector, keeps its random start.
         fast: False computes every equation as it is written. The results are the same.

@@ -11,6 +11,7 @@ from baselines.prodlda_cut import CutProdLda
 from baselines.readings import READINGS, ReadingConfig
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
+from reproduce.paper.settings import CHOSEN, OTHER_READINGS
 from reproduce.paper.trials import ALLOWED_READINGS, OPEN_POINTS, SPLIT, TRIALS
 from reproduce.studies.topics.cells import plan, setting_of
 from reproduce.studies.topics.methods import settings_for
@@ -93,6 +94,36 @@ def test_each_reading_changes_what_it_names():
     frozen = READINGS["frozen-vectors"](12, model.config, word_vectors=np.full((12, 4), np.nan))
     assert not frozen.encoder.word_embeddings.numpy().any()
     assert len(frozen.trainable_weights) == len(model.trainable_weights) - 1
+
+
+def test_the_other_readings_of_t_w_and_of_batch_norm():
+    model = tiny_model()
+    kernel, embeddings = model.decoder.kernel.numpy(), model.encoder.word_embeddings.numpy()
+    over_topics = reading("softmax-over-topics", model).topic_embeddings()
+    np.testing.assert_allclose(over_topics, softmax(kernel, axis=0) @ embeddings, atol=1e-5)
+
+    model.decoder.output_norm.moving_variance.assign(np.linspace(0.01, 1, 12))
+    offset, mean, variance = model.decoder.output_norm.get_weights()
+    topic_words = softmax((kernel - mean) / np.sqrt(variance + 0.001) + offset, axis=1)
+    normalised = reading("normalised-topics", model).topic_embeddings()
+    np.testing.assert_allclose(normalised, topic_words @ embeddings, atol=1e-5)
+
+    mixed = READINGS["normalised-context"](12, ReadingConfig(**vars(model.config)))
+    latent, decoder = mixed.latent, mixed.decoder
+    places = [latent.input_norm, latent.mean_norm, decoder.input_norm, decoder.output_norm]
+    assert [bool(layer.weights) for layer in places] == [True, False, False, True]
+
+
+@pytest.mark.parametrize("method", OTHER_READINGS)
+def test_each_other_reading_has_its_one_change_to_t_tan(method):
+    corpus = corpus_of([1] * 11_258)
+
+    def fields(name):
+        settings = settings_for("paper", name, Dataset("20ng", corpus, corpus), CHOSEN[name])
+        return vars(settings.model) | vars(settings.training)
+
+    (change,) = fields(method).items() - fields("t-tan").items()
+    assert change in OTHER_READINGS[method][1].items()
 
 
 def test_prodlda_has_as_many_trials_as_t_tan_has_that_could_be_chosen():

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from reproduce import docs
-from reproduce.catalogue import RESULTS, whole
+from reproduce.catalogue import RESULTS, ROOT, TABLE_4, whole
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.paper import settings
@@ -13,7 +13,9 @@ from reproduce.paper.trials import SEARCH_SEED
 from reproduce.records import read_record
 from reproduce.studies.topics.cells import plan, setting_of
 from tan_ntm_tf.config import TanNtmConfig, TrainingConfig
+from tan_ntm_tf.layers import BagOfWordsDecoder
 from tan_ntm_tf.metrics import Coherence, diversity
+from tan_ntm_tf.training.optimizer import make_optimizer
 
 PATHS = sorted(RESULTS.glob("*/*/*-seed*.json"))
 OUR_FILES = {"20ng": "a616a3b6d6f125a5", "agnews": "d697d12a86f87a4a", "yelp": "90b01677e99c81d1"}
@@ -25,9 +27,10 @@ def test_the_readme_and_the_docs_show_the_records():
 
 def test_a_changed_result_makes_the_pages_stale(monkeypatch):
     altered = [{**record, "npmi": record["npmi"] + 0.01} for record in docs.our_records()]
-    by_script = {"table2": altered, "labelled": docs.our_records(script="labelled")}
+    by_script = {"table2": altered, "selection": altered}
+    by_script |= {"labelled": docs.our_records(script="labelled")}
     monkeypatch.setattr(docs, "our_records", lambda _=None, script="table2": by_script[script])
-    assert {"README.md", "results.md"} <= {page.name for page in docs.stale_pages()}
+    assert {"README.md", "results.md", "verdict.md"} <= {page.name for page in docs.stale_pages()}
 
 
 def test_records_name_a_clean_commit_and_the_search_has_its_own_seed():
@@ -68,5 +71,31 @@ def checksum_of(folder):
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
 
 
-def test_the_librarys_defaults_are_the_papers_settings():
-    assert (TanNtmConfig(), TrainingConfig()) == (settings.MODEL, settings.TRAINING)
+@pytest.mark.parametrize(
+    ("model", "training"), [(TanNtmConfig(), TrainingConfig()), (settings.MODEL, settings.TRAINING)]
+)
+def test_the_defaults_have_the_values_that_section_5_2_and_appendix_a_state(model, training):
+    sizes = model.topics, model.embedding_width, model.hidden_width, model.attention_width
+    assert (sizes, model.dropout) == ((50, 200, 450, 350), 0.6)
+    assert (training.epochs, training.batch_size, training.max_length) == (200, 100, 200)
+    adam = make_optimizer(training, steps_per_epoch=1)
+    assert (adam.name[:4], adam.beta_1, adam.beta_2, adam.epsilon) == ("adam", 0.99, 0.999, 1e-8)
+    assert (training.learning_rate, training.decay) == (0.002, 1)
+    norm = BagOfWordsDecoder.from_settings(model, vocabulary_size=3).output_norm
+    assert (norm.epsilon, norm.momentum) == (0.001, 0.999)
+
+
+def test_the_papers_decay_is_for_t_tan_alone_and_its_lengths_are_those_that_it_states():
+    decays = {name: settings.VARIANTS[name].decay for name in TABLE_4}
+    assert decays == dict.fromkeys(TABLE_4, 1) | {"t-tan": 0.96, "t-tan-no-glove": 0.96}
+    assert settings.MAX_LENGTH == {"20ng": 200, "agnews": 50, "yelp": 200}
+
+
+def test_the_list_of_departures_has_the_datas_own_figures(real, tmp_path):
+    lengths = Inputs("cpu", real("20ng").parent, tmp_path).dataset("20ng").train.lengths
+    record = read_record(RESULTS / "paper/20ng/t-tan-seed0.json")
+    words = record["data"]["vocabulary"] - 1  # without the padding id
+    unknown = words - record["config"]["vectors"]["words_covered"]
+    page = (ROOT / "docs/fidelity.md").read_text()
+    assert f"drops {1 - lengths.clip(max=200).sum() / lengths.sum():.0%} of 20NG's" in page
+    assert f"no vector for {unknown} of 20NG's {words:,} words" in page

@@ -192,6 +192,20 @@ def test_all_scripts_work_on_the_demo(script, out, trained):
     assert (out / "demo/figures/figure2-news.png").exists()
 
 
+def test_a_reading_trains_beside_t_tan_and_selection_reuses_its_run(script, out, trained):
+    flags = "--profile demo --methods t-tan"
+    status, printed, errors = script("readings", f"{flags} t-tan-normalised-topics")
+    assert (status, errors) == (0, [])
+    other = read_record(out / "demo/news/t-tan-normalised-topics-seed0.json")
+    gain = other["npmi"] - read_record(out / "demo/news/t-tan-seed0.json")["npmi"]
+    assert f"{gain:+z.3f} {other['npmi_after_batch_norm']:.3f}" in printed
+
+    assert parse("selection", []).seeds == [*range(10)]
+    assert script("selection", f"{flags} --seeds 0 1")[0] == 0
+    assert trained == ["t-tan", "t-tan-normalised-topics", "t-tan"]
+    assert (out / "demo/figures/selection.png").exists()
+
+
 def test_the_bare_command_starts_with_the_headline():
     jobs = Runner(parse("table2", ["--seeds", "0", "1"])).jobs(TOPICS)
     order = [(job.dataset, job.method, job.seed) for job in jobs]
@@ -199,7 +213,9 @@ def test_the_bare_command_starts_with_the_headline():
     assert [cell[::2] for cell in order[::9]] == [
         (dataset, seed) for seed in (0, 1) for dataset in ("20ng", "agnews", "yelp")
     ]
-    assert {job.method for job in Runner(parse("all", [])).jobs(TOPICS)} == {*METHOD_LABELS}
+    assert {job.method for job in Runner(parse("all", [])).jobs(TOPICS)} == {*METHOD_LABELS} - {
+        *settings.OTHER_READINGS
+    }
 
 
 @pytest.mark.parametrize(

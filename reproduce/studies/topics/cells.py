@@ -3,6 +3,7 @@
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from reproduce.catalogue import METHOD_LABELS, PLUS_CHANGES, USES_VECTORS, datas
 from reproduce.data.inputs import Inputs, describe_data
 from reproduce.engine.cells import Cell, Job, Save
 from reproduce.engine.provenance import provenance
-from reproduce.paper.settings import CHOSEN, VARIANTS
+from reproduce.paper.settings import CHOSEN, OTHER_READINGS, VARIANTS
 from reproduce.paper.trials import describe
 from reproduce.records import Record
 from reproduce.studies.topics.evaluation import evaluate
@@ -20,6 +21,7 @@ from tan_ntm_tf.corpus import Dataset
 from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.devices import usable_gpu
 from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.metrics import Coherence, top_words
 from tan_ntm_tf.training.neural import train
 from tan_ntm_tf.training.progress import Progress
 
@@ -42,6 +44,7 @@ def plan(job: Job, inputs: Inputs) -> Cell:
             history = train(learner, checkpoint, progress)
         return {
             **evaluate(learner.topic_word_weights(), learner.features, dataset.train, dataset.test),
+            **(_ranked_after_batch_norm(learner) if job.method in OTHER_READINGS else {}),
             "history": {
                 "loss": [float(f"{loss:.5g}") for loss in history.loss],
                 "npmi": [round(scores["NPMI"], 4) for scores in history.scores],
@@ -90,6 +93,16 @@ def setting_of(job: Job, inputs: Inputs) -> tuple[Dataset, MethodSettings, WordV
     if hasattr(settings.model, "embedding_width") and (vectors or inputs.vectors_file):
         settings = settings.changed(embedding_width=inputs.vectors(dataset, method).width)
     return dataset, settings, vectors
+
+
+def _ranked_after_batch_norm(learner: Any) -> Record:
+    """The paper does not say whether it ranks words by D, or by D over batch norm's σ."""
+    norm = learner.model.decoder.output_norm
+    weights = learner.topic_word_weights() / np.sqrt(
+        np.asarray(norm.moving_variance) + norm.epsilon
+    )
+    topics = top_words(weights, learner.corpus.vocabulary)
+    return {"npmi_after_batch_norm": Coherence(learner.corpus).mean(topics)}
 
 
 def _held_back(dataset: Dataset, share: float) -> Dataset:

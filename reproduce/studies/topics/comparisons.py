@@ -1,4 +1,4 @@
-"""One method against another, over the seeds of our records on 20NG."""
+"""One method against another, over the seeds of our records."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ from reproduce.records import Record, is_converged, required_score, score
 from reproduce.render.results import runs_of
 from reproduce.render.verdicts import UNTESTED, Difference, over_seeds, verdict
 
-DATASET = "20ng"  # the one benchmark that our records have whole
 SEEDS = 3  # With two, an interval's width is mostly chance, so they serve only as a last resort.
 
 Side = tuple[str, str]  # a method and a measure
@@ -24,11 +23,18 @@ class Pair:
     loser: Side
     factor: float = 1.0
     is_quoted: bool = False  # the loser's score is the published one, and no run of ours
+    dataset: str = "20ng"
 
     @property
     def papers_gap(self) -> float | None:
-        winner, loser = published_score(self.winner), published_score(self.loser)
+        winner, loser = self.published_score(self.winner), self.published_score(self.loser)
         return None if winner is None or loser is None else winner - self.factor * loser
+
+    def published_score(self, side: Side) -> float | None:
+        method, measure = side
+        if self.dataset != "20ng":  # there our controls with the decay stand in for its ablations
+            method = method.removesuffix("-decay")
+        return published(measure.replace("proportions", "latent"), method, self.dataset)
 
     @property
     def sides(self) -> str:
@@ -44,10 +50,6 @@ class Outcome:
     runs: list[Record]  # the winner's first
 
 
-def published_score(side: Side) -> float | None:
-    return published(side[1].replace("proportions", "latent"), side[0], DATASET)
-
-
 def compare(records: Sequence[Record], pair: Pair) -> Outcome | None:
     """At the paper's sizes, unless only the smaller model has the seeds."""
 
@@ -56,12 +58,11 @@ def compare(records: Sequence[Record], pair: Pair) -> Outcome | None:
         usable = [
             run
             for run in records
-            if run["data"]["name"] == DATASET
-            and (method not in VARIANTS or run["profile"] == profile)  # two TAN-NTMs have one size
+            if (method not in VARIANTS or run["profile"] == profile)  # two TAN-NTMs have one size
             and (is_converged(run) or not measure.startswith("accuracy"))
             and score(run, measure) is not None
         ]
-        return runs_of(usable, DATASET, method, seeds)
+        return runs_of(usable, pair.dataset, method, seeds)
 
     for seeds, profile in product((SEEDS, 2), ("paper", "cpu")):
         winners = runs(pair.winner, profile, seeds)
@@ -76,7 +77,7 @@ def _difference(pair: Pair, winners: list[Record], losers: list[Record]) -> Diff
     values = [required_score(run, pair.winner[1]) for run in winners]
     others = [pair.factor * required_score(run, pair.loser[1]) for run in losers]
     if pair.is_quoted:
-        others = [published_score(pair.loser) or 0.0] * len(values)
+        others = [pair.published_score(pair.loser) or 0.0] * len(values)
     if winners == losers:  # so each run has a gap of its own
         return over_seeds([a - b for a, b in zip(values, others, strict=True)], [0.0, 0.0])
     return over_seeds(values, others)

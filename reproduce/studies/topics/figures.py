@@ -11,8 +11,8 @@ from matplotlib.offsetbox import AnnotationBbox, HPacker, TextArea
 from reproduce.catalogue import BENCHMARKS, METHOD_LABELS, TABLE_2, published
 from reproduce.data.inputs import Inputs
 from reproduce.records import Record
+from reproduce.render.means import is_still_rising
 from reproduce.render.results import Results, data_heading, marks, runs_of, setting_notes
-from reproduce.studies.topics.scrutiny import early_peaks
 from reproduce.studies.topics.topic_pairs import RULE, compared_runs, pair_topics, pairs_as_text
 from tan_ntm_tf.errors import printable
 from tan_ntm_tf.files import replacing
@@ -49,7 +49,6 @@ def draw_all(results: Results, folder: Path) -> None:
     panels = [runs for runs in cells if runs]
     if not panels:
         return
-    owner = results.owner
     plots: dict[str, Callable[[Axes, Runs], None]] = {
         "coherence-diversity": _against_diversity,
         "coherence-epochs": _over_epochs,
@@ -58,22 +57,54 @@ def draw_all(results: Results, folder: Path) -> None:
         plots["coherence-paper"] = _against_paper
 
     for name, draw in plots.items():
-        figure = Figure(figsize=(max(6.5, 4.2 * len(panels)), 4), layout="constrained")
-        row = figure.subplots(1, len(panels), squeeze=False)[0]
-        for axes, runs in zip(row, panels, strict=True):
-            draw(axes, runs)
-            first = next(iter(runs.values()))[0]
-            axes.set_title(data_heading(first))
-            axes.spines[["top", "right"]].set_visible(False)
-            axes.grid(color="#eeeeee")
-            axes.set_axisbelow(True)
-        _add_legend(figure)
-        shown = [run for runs in panels for seeds in runs.values() for run in seeds]
-        peaks = early_peaks(results) if draw is not _over_epochs else []
-        caption = ["One point or line for each seed.", *peaks, *setting_notes(owner, shown)]
-        if marked := [*filter(None, (_marked(runs, shown) for runs in panels))]:
-            caption.append(f"† applies to {'; '.join(marked)}.")
-        _save(figure, folder / f"{name}.png", caption)
+        # An unfinished run's score would mislead, but its curve shows what it is.
+        shown, rising = (panels, []) if draw is _over_epochs else _without_rising(panels)
+        if shown:
+            _draw_panels(shown, draw, results.owner, rising, folder / f"{name}.png")
+
+
+def _without_rising(panels: Sequence[Runs]) -> tuple[list[Runs], list[str]]:
+    """The runs that have levelled off, and the names of the others."""
+    level = (
+        {m: seeds for m, seeds in runs.items() if not is_still_rising(seeds)} for runs in panels
+    )
+    rising = [
+        f"{METHOD_LABELS[method]} on {data_heading(seeds[0])}"
+        for runs in panels
+        for method, seeds in runs.items()
+        if is_still_rising(seeds)
+    ]
+    return [runs for runs in level if runs], rising
+
+
+def _draw_panels(
+    panels: Sequence[Runs],
+    draw: Callable[[Axes, Runs], None],
+    owner: str,
+    rising: Sequence[str],
+    path: Path,
+) -> None:
+    figure = Figure(figsize=(max(6.5, 4.2 * len(panels)), 4), layout="constrained")
+    row = figure.subplots(1, len(panels), squeeze=False)[0]
+    for axes, runs in zip(row, panels, strict=True):
+        draw(axes, runs)
+        axes.set_title(data_heading(next(iter(runs.values()))[0]))
+        tidy(axes)
+    add_legend(figure)
+    shown = [run for runs in panels for seeds in runs.values() for run in seeds]
+    epoch = "" if draw is _over_epochs else ", at its last epoch"
+    caption = [f"One point or line for each seed{epoch}.", *setting_notes(owner, shown)]
+    if rising:
+        caption.insert(1, f"Left out, because they were still rising: {', '.join(rising)}.")
+    if marked := [*filter(None, (_marked(runs, shown) for runs in panels))]:
+        caption.append(f"† applies to {'; '.join(marked)}.")
+    save(figure, path, caption)
+
+
+def tidy(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="#eeeeee")
+    axes.set_axisbelow(True)
 
 
 def _marked(runs: Runs, shown: Sequence[Record]) -> str:
@@ -83,7 +114,7 @@ def _marked(runs: Runs, shown: Sequence[Record]) -> str:
     return f"{which} on {data_heading(next(iter(runs.values()))[0])}" if names else ""
 
 
-def _add_legend(figure: Figure) -> None:
+def add_legend(figure: Figure) -> None:
     """One entry for each label, however many seeds and panels have it."""
     drawn = [artist for axes in figure.axes for artist in axes.get_legend_handles_labels()[0]]
     handles = {artist.get_label(): artist for artist in drawn}
@@ -169,7 +200,7 @@ def draw_figure2(prodlda: Record, t_tan: Record, path: Path) -> None:
         shared = {*prodlda["topics"][pair[0]]} & {*t_tan["topics"][pair[1]]}
         for line, (run, topic) in enumerate(zip((prodlda, t_tan), pair, strict=True)):
             _draw_topic(axes, top + line, run, topic, shared)
-    _save(figure, path, [RULE, *setting_notes("Setting", [prodlda, t_tan])])
+    save(figure, path, [RULE, *setting_notes("Setting", [prodlda, t_tan])])
 
 
 def _draw_topic(axes: Axes, y: float, run: Record, topic: int, shared: set[str]) -> None:
@@ -185,7 +216,7 @@ def _draw_topic(axes: Axes, y: float, run: Record, topic: int, shared: set[str])
     axes.add_artist(AnnotationBbox(line, (0.145, y), box_alignment=(0, 0.5), frameon=False))
 
 
-def _save(figure: Figure, path: Path, caption: Sequence[str]) -> None:
+def save(figure: Figure, path: Path, caption: Sequence[str]) -> None:
     width = round(figure.get_figwidth() * 16)
     text = "\n".join(textwrap.fill(line, width) for line in caption)
     figure.text(0.01, -0.01, text, va="top", fontsize=8, color="#555555", parse_math=False)

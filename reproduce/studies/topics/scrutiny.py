@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from reproduce import catalogue
 from reproduce.catalogue import METHOD_LABELS, NEWSGROUPS, published
 from reproduce.records import Record
-from reproduce.render.means import REPEATS_WITH, mean, mean_cell, mean_row
+from reproduce.render.means import REPEATS_WITH, mean_cell, mean_row
 from reproduce.render.results import Results, data_heading, marks, runs_of, setting_notes
 from reproduce.render.table import Estimate, Row, Table
 from reproduce.render.verdicts import over_seeds
@@ -21,26 +21,10 @@ _PAIRED = (
 )  # fmt: skip
 CONTROL_ROWS = tuple(dict.fromkeys([*_PAIRED, *catalogue.CONTROLS]))
 _CONTROL_MEANS = ("Distinct", "Latent")
-NOISE = 0.02  # in NPMI. A run's best epoch can be this far above its last by chance.
-
-
-def early_peaks(results: Results) -> list[str]:
-    """Table 2 has the last epoch, which undersells a method whose NPMI falls as it trains."""
-    fallen = [
-        f"{METHOD_LABELS[runs[0]['method']]} on {data_heading(runs[0])} ({peak:.3f})"
-        for dataset in results.datasets
-        for runs in _table2_cells(results, dataset)
-        if (peak := mean(runs, "Peak")) and (last := mean(runs, "Train")) and peak - last > NOISE
-    ]
-    note = (
-        f"Scores are the last epoch's. These of {results.owner.lower()} peaked over {NOISE} "
-        f"higher: {', '.join(fallen)}."
-    )
-    return [note] if fallen else []
 
 
 def other_scores(results: Results) -> Table:
-    headings = ["Peak", "Held out", "WordNet", "Whole", "Div.", "Distinct", "NMI"]
+    headings = ["Held out", "WordNet", "Whole", "Div.", "Distinct", "NMI"]
     cells = [runs for dataset in results.datasets for runs in _table2_cells(results, dataset)]
     shown = [run for runs in cells for run in runs]
     sections: dict[str, list[Row]] = {}
@@ -49,9 +33,9 @@ def other_scores(results: Results) -> Table:
         row = mean_row(METHOD_LABELS[runs[0]["method"]], runs, headings, mark)
         sections.setdefault(data_heading(runs[0]), []).append(row)
     notes = [
-        "Means over (n) seeds. Peak: NPMI at its best epoch, where Table 2 has the last. Held out "
-        "and WordNet: the same topics, scored on the test split and on WordNet's definitions. "
-        "Whole: GNB-NTM's looser measure. Div.: the share of distinct top words. "
+        "Means over (n) seeds. Held out and WordNet: the same topics, scored on the test split "
+        "and on WordNet's definitions. Whole: GNB-NTM's looser measure. "
+        "Div.: the share of distinct top words. "
         f"{DISTINCT} NMI: of a document's top topic with its label. Empty: not measured."
     ]
     if "20ng" in results.datasets:
@@ -88,7 +72,7 @@ def newsgroups(results: Results) -> list[Table]:
 
 
 def controls(results: Results) -> list[Table]:
-    """A section for each size of T-TAN that has something to be compared with."""
+    """A section for each corpus and size of T-TAN that has something to be compared with."""
     sections: dict[str, list[Row]] = {}
     shown: list[Record] = []
     methods = [method for method in CONTROL_ROWS if method in results.methods]

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reproduce import catalogue
-from reproduce.catalogue import BENCHMARKS, DATASET_LABELS, METHOD_LABELS, features, published
+from reproduce.catalogue import (
+    BENCHMARKS,
+    DATASET_LABELS,
+    METHOD_LABELS,
+    features,
+    published,
+    reported_epoch,
+)
 from reproduce.records import Record, describe_hardware, is_converged, required_score, score
-from reproduce.render.means import classifier_notes, mean_cell
+from reproduce.render.means import classifier_notes, is_still_rising, mean_cell
 from reproduce.render.results import (
     Results,
     in_one_profile,
@@ -17,17 +24,22 @@ from reproduce.render.results import (
     setting_notes,
 )
 from reproduce.render.table import Estimate, Row, Table
-from reproduce.studies.topics.scrutiny import DISTINCT, early_peaks, newsgroups, other_scores
+from reproduce.studies.topics.scrutiny import newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
     "Compare TAN-NTM with ProdLDA on the cut bag, which had as many trials. Both count only a "
     "document's first words. The others count every word, as published."
 )
 DEPARTURE = (
-    "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is. The paper's appendix says "
-    "inputs, which scored lower in two short runs of a smaller model."
+    "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is, where the paper's appendix "
+    "says inputs. docs/fidelity.md lists every departure."
 )
 TUNED_PRIOR = "NB-NTM and GNB-NTM have a prior that we tuned, as the released one scored far lower."
+EPOCHS = (
+    "Scores are those of the last epoch. Best: {owner} at the best epoch. Authors: which of the "
+    "two the method's own authors report."
+)
+STILL_RISING = "↑ The score was still rising when training stopped, so it undersells the method."
 CLASSIFIER = (
     "The paper trains its linear layer with Adam, and does not say how long. We train it to "
     "convergence, with no penalty."
@@ -74,23 +86,28 @@ def table1(results: Results) -> list[Table]:
 def table2(results: Results) -> list[Table]:
     title = "Table 2: topic coherence (NPMI of the top 10 words, window 20)"
     table = _beside_paper("table2", title, _lines(catalogue.TABLE_2, "npmi"), 3, results)
-    table.notes[1:1] = early_peaks(results)
+    methods = [method for method in catalogue.TABLE_2 if method in results.methods]
+    for dataset, rows in zip(results.datasets, table.sections.values(), strict=True):
+        for method, row in zip(methods, rows, strict=True):
+            best = mean_cell(runs_of(results.newest, dataset, method), "Peak")
+            row += [best, reported_epoch(method)]
+    table.header.extend(["Best", "Authors"])
     if {"nb-ntm", "gnb-ntm"} & {*results.methods}:
         table.notes.insert(1, TUNED_PRIOR)
     if "t-tan" in results.methods and "Paper" in table.header:
         table.notes.insert(1, DEPARTURE)
     if "prodlda-cut" in results.methods:
         table.notes.insert(1, LIKE_WITH_LIKE)
+    table.notes.insert(1, EPOCHS.format(owner=results.owner.lower()))
     return [table, other_scores(results), *newsgroups(results)]
 
 
 def headline(results: Results) -> Table:
-    """Table 2 on 20NG, with the number of distinct topics."""
+    """Table 2 on 20NG. A page has room for longer headings than a terminal."""
     table = table2(replace(results, datasets=["20ng"]))[0]
-    for method, row in zip(catalogue.TABLE_2, table.sections["20NG"], strict=True):
-        row.append(mean_cell(runs_of(results.newest, "20ng", method), "Distinct"))
-    table.notes[0] += f" {DISTINCT}"
-    return replace(table, name="headline", header=[*table.header, "Distinct of 50"])
+    header = ["Method", "Paper", "Our last epoch", "Our best epoch", "Its authors report"]
+    notes = [note for note in table.notes if note != EPOCHS.format(owner="ours")]
+    return replace(table, name="headline", header=header, notes=notes)
 
 
 def table3(results: Results) -> list[Table]:
@@ -156,7 +173,10 @@ def _beside_paper(name: str, title: str, lines: list[Line], digits: int, results
     }
     header = ["Method", *["Paper"] * has_paper, *shown]
     title = title if has_paper else f"Demo, in the form of {title}"
-    return Table(name, title, header, sections, _notes(shown, results))
+    notes = _notes(shown, results)
+    if any("↑" in str(cell) for rows in sections.values() for row in rows for cell in row):
+        notes.append(STILL_RISING)
+    return Table(name, title, header, sections, notes)
 
 
 def _shown(records: Sequence[Record], results: Results) -> list[Record]:
@@ -171,6 +191,8 @@ def _estimate(
     if not runs:
         return ""
     mark = marks(runs, records)
+    if measure == "npmi" and is_still_rising(runs):
+        mark += "↑"
     if measure.startswith("accuracy"):  # the two classifiers' scores are never averaged
         runs = [*filter(is_converged, runs)] or runs
         mark += "‡" * (not is_converged(runs[0]))

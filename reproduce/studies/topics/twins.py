@@ -16,6 +16,7 @@ TWINS = {
     "Top topic over weighting, with decay": ("t-tan", "w-tan-decay"),
     "The same, without decay": ("t-tan-no-decay", "w-tan"),
     "Right topic over a wrong one": ("t-tan", "shuffled-topics"),
+    "Topics over a constant query": ("t-tan", "constant-query"),
     "Decay over none, in T-TAN": ("t-tan", "t-tan-no-decay"),
 }
 

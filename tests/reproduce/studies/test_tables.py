@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 
 import numpy as np
 import pytest
@@ -15,9 +14,11 @@ from reproduce.render.means import distinct, most_shared, recurring
 from reproduce.render.results import Results
 from reproduce.render.verdicts import Difference, over_seeds
 from reproduce.studies.plus.tables import plus
-from reproduce.studies.topics.claims import CLAIMS, claims_table, verdict_sentences
+from reproduce.studies.topics import figures
+from reproduce.studies.topics.claims import CLAIMS, claims_table
 from reproduce.studies.topics.comparisons import judge
 from reproduce.studies.topics.later_scores import mean_cosine, topic_labels
+from reproduce.studies.topics.readings import readings
 from reproduce.studies.topics.scrutiny import controls, newsgroups
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.tables import table2, table3, table4
@@ -69,16 +70,42 @@ def table2_of(ours):
     return table2(Results(["20ng"], ["t-tan", "w-tan"], curves))[0]
 
 
-def test_table_2_gives_the_peak_of_a_method_that_fell_from_it():
-    def notes(*curves):
-        ours = [
-            {**run(curve[-1], "nb-ntm", seed), "history": {"npmi": curve}}
-            for seed, curve in enumerate(curves)
-        ]
-        return " ".join(table2(Results(["20ng"], ["nb-ntm"], ours))[0].notes)
+def with_curves(method, *curves, **setting):
+    return [
+        {**run(curve[-1], method, seed, **setting), "history": {"npmi": curve}}
+        for seed, curve in enumerate(curves)
+    ]
 
-    assert "peaked over 0.02 higher: NB-NTM on 20NG (0.180)." in notes([0.2, 0.1], [0.16, 0.12])
-    assert "peaked" not in notes([0.2, 0.19], [0.1, 0.2])
+
+def test_table_2_gives_the_last_epoch_the_best_and_which_the_authors_report():
+    ours = with_curves("nb-ntm", [0.2, 0.1], [0.16, 0.12]) + with_curves("lda", [0.1, 0.13])
+    assert rows(table2(Results(["20ng"], ["lda", "nb-ntm", "t-tan"], ours))[0]) == [
+        ["LDA", "0.139", "0.130 (1)", "0.130", "last"],
+        ["NB-NTM", "0.165", "0.110 ± 0.014 (2)", "0.180", "best"],
+        ["T-TAN", "0.296", "", "", "unknown"],
+    ]
+
+
+def test_a_capped_run_that_was_still_rising_is_marked_and_left_out_of_the_figure(
+    tmp_path, monkeypatch
+):
+    rising, level = [0.0, 0.1, 0.2, 0.3], [0.0, 0.2, 0.29, 0.3]
+    ours = with_curves("gnb-ntm", rising) + with_curves("t-tan", level)
+    ours += with_curves("lda", rising)  # at its authors' length
+    results = Results(["20ng"], ["lda", "gnb-ntm", "t-tan"], [r | {"diversity": 1} for r in ours])
+    table = table2(results)[0]
+    assert [row[2] for row in rows(table)] == ["0.300 (1)", "0.300 (1)↑", "0.300 (1)"]
+    assert table.notes[-1].startswith("↑")
+
+    drawn = {}
+
+    def note_legend(figure, path, caption):
+        drawn[path.stem] = {text.get_text() for text in figure.legends[0].texts}
+
+    monkeypatch.setattr(figures, "save", note_legend)
+    figures.draw_all(results, tmp_path)
+    assert drawn["coherence-paper"] == {"LDA", "T-TAN", "equal"}
+    assert drawn["coherence-epochs"] == {"LDA", "GNB-NTM", "T-TAN"}
 
 
 def test_a_labelled_cpu_record_stands_in_only_where_the_paper_profile_has_none():
@@ -91,7 +118,7 @@ def test_a_tables_notes_and_marks_come_from_its_own_rows_alone():
     elsewhere = run(0.3, "constant-query", profile="paper") | {"epochs": 100}
     records = [record | {"history": {"npmi": [0]}} for record in (run(0.1), elsewhere)]
     table = table2(Results(["20ng"], ["t-tan", "constant-query"], records))[0]
-    assert rows(table) == [["T-TAN", "0.296", "0.100 (1)"]]
+    assert rows(table) == [["T-TAN", "0.296", "0.100 (1)", "0.000", "unknown"]]
     assert table.notes == table2_of([run(0.1)]).notes
 
 
@@ -118,7 +145,6 @@ def test_seeds_of_two_lengths_are_named_and_a_users_run_meets_those_of_its_own(l
         record["config"]["training"]["epochs"] = 200 if is_full else 100
         record |= {"npmi": 0.3} if is_full else {"epochs": 100}
     assert "T-TAN trained for 100 epochs in 2 of 3 seeds" in table2_of(records).notes[-1]
-    assert "(3 seeds, 100 or 200 epochs)" in verdict_sentences(records)[0]
     assert compare({**records[longest], "seed": 1}, records).endswith("0.02 (ours: 0.300)")
     assert compare({**records[1], "seed": longest}, records).endswith("0.02 (ours: 0.200)")
 
@@ -236,11 +262,8 @@ def test_a_claim_over_several_rivals_needs_them_all_and_falls_to_one():
 
 def test_a_large_t_tan_is_never_set_against_a_small_ablation():
     records = T_TAN + LARGE + seeds(VANILLA, [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 3)
-    reproduced, same_bag, attention = verdict_sentences(records)
-    assert re.match(r"\*\*We come within 0\.01.* 0\.305 at the paper's sizes", reproduced)
-    assert re.match(r"T-TAN \*\*is ahead of\*\* a ProdLDA.*\(\+0\.205,", same_bag)
-    assert attention.startswith("A smaller T-TAN **cannot be told from**")
-    assert verdict_sentences(T_TAN)[0].startswith("**We do not come")
+    assert claim_row(records, "It does so on the same bag")[2] == "+0.205"
+    assert claim_row(records, "It does so on the same schedule")[2] == "+0.000†"
     (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], records))
     assert [*table.sections] == ["20NG, cpu profile"]
 
@@ -279,26 +302,40 @@ def test_twins_are_compared_within_a_seed_a_size_and_a_length():
     assert not twins(Results(["20ng"], ["t-tan"], records))
 
 
-def test_the_verdict_on_attention_is_that_of_the_papers_sizes_once_both_sides_have_them():
+def test_attention_is_judged_at_the_papers_sizes_once_both_sides_have_them():
     small, large = seeds(VANILLA, [0.1] * 3), seeds(VANILLA, [0.4] * 3, profile="paper")
-    attention = verdict_sentences(T_TAN + LARGE + small + large)[2]
-    assert re.match(r"T-TAN \*\*is behind\*\* the same network.*\(-0\.095,", attention)
+    row = claim_row(T_TAN + LARGE + small + large, "It does so on the same schedule")
+    assert (row[2], row[4]) == ("-0.095", "fails")
 
 
 def test_three_small_seeds_outrank_two_large_ones():
-    rivals = seeds("prodlda-cut", [0.20, 0.21, 0.22]) + seeds("lda", [0.1]) + seeds("nvlda", [0.21])
-    reproduced, same_bag, _ = verdict_sentences(T_TAN + LARGE[:2] + rivals)
-    assert reproduced.endswith("our baselines differ from the paper's by -0.039 to +0.010.")
-    assert same_bag.startswith("A smaller T-TAN **cannot be told from**")
+    records = T_TAN + LARGE[:2] + seeds("prodlda-cut", [0.20, 0.21, 0.22])
+    assert claim_row(records, "It does so on the same bag")[2] == "+0.000†"
 
 
-def test_the_verdict_gives_the_baselines_at_their_last_epochs_and_at_their_best():
-    curves = {"lda": [0.1, 0.149], "gnb-ntm": [0.2, 0.106]}  # the paper: 0.139 and 0.206
-    rivals = [
-        {**run(curve[-1], name), "history": {"npmi": curve}} for name, curve in curves.items()
+def test_each_corpus_has_its_own_claims_beside_the_papers_gap():
+    scores = {"t-tan": 0.30, "w-tan-decay": 0.25, VANILLA: 0.27, "constant-query": 0.30}
+    records = T_TAN + seeds(VANILLA, [0.5] * 3)
+    for method, npmi in scores.items():
+        records += seeds(method, [npmi - 0.001, npmi, npmi + 0.001], data="agnews-subset")
+    sections = claims_table(records).sections
+    assert [(row[1], row[2], row[4]) for row in sections["AG News, all with the decay"]] == [
+        ("+0.125", "+0.030*†", "holds"),
+        ("+0.083", "-0.020*†", "fails"),
+        ("+0.042", "+0.050*†", "holds"),
+        ("", "+0.000*†", "not distinguishable"),
     ]
-    reproduced = verdict_sentences(T_TAN + rivals)[0]
-    assert reproduced.endswith("by -0.100 to +0.010 (-0.006 to +0.010 at their best epochs).")
+    assert {row[4] for row in sections["Yelp, all with the decay"]} == {"not tested"}
+
+
+def test_a_reading_is_set_against_the_plain_run_of_its_own_seed():
+    other = run(0.25, "t-tan-whole-bag", seed=2)
+    other |= {"npmi_after_batch_norm": 0.24, "topic_weights": {"topics_picked": 7}}
+    other["config"]["training"]["epochs"] = 106
+    (table,) = readings(Results(["20ng"], ["t-tan-whole-bag"], [*T_TAN, *LARGE, other]))
+    assert [[*map(str, row)] for row in table.sections[""]] == [
+        ["Whole bag of words", "106", "0.250 (1)", "+0.030", "0.240", "7"]
+    ]
 
 
 def claim_row(records, start):
