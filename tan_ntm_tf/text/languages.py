@@ -12,7 +12,10 @@ from typing import Any
 import numpy as np
 import simplemma
 import stopwordsiso
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from simplemma.strategies.dictionaries.dictionary_factory import (
+    DEFAULT_DICTIONARY_FACTORY,
+    SUPPORTED_LANGUAGES,
+)
 
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import InputError
@@ -103,4 +106,29 @@ def foreign_stop_words(forms: Corpus, language: str) -> set[str]:
 
 def lemma(spelling: str, language: str) -> str:
     """The case matters: German's `Unternehmen` is a noun, and `unternehmen` a verb."""
-    return simplemma.lemmatize(spelling, language) if language in SUPPORTED_LANGUAGES else spelling
+    return simplemma.lemmatize(spelling, language) if has_dictionary(language) else spelling
+
+
+def has_dictionary(language: str) -> bool:
+    return language in SUPPORTED_LANGUAGES
+
+
+def is_common_word(word: str, language: str) -> bool:
+    """Whether the dictionary has it, and not just as a name. German's cannot tell those apart."""
+    if not has_dictionary(language):
+        return False
+    own = _dictionary(language)
+    if (found := own.get(word.lower())) and found == found.lower():
+        return True
+    return language == "de" and word.title() in own and not is_also_name(word, "en")
+
+
+def is_also_name(word: str, language: str) -> bool:
+    """As "mark" and "smith" are."""
+    found = _dictionary(language).get(word.title()) if has_dictionary(language) else None
+    return bool(found and found[0].isupper())
+
+
+@cache
+def _dictionary(language: str) -> Mapping[str, str]:
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
@@ -89,6 +90,11 @@ def wordllama() -> Pieces:
     (vectors,) = load_file(str(locate("wordllama/weights/l2_supercat_256.safetensors"))).values()
     names = [name for name in rows if len(name) <= LONGEST_PIECE and not name.startswith("<")]
     return Pieces(names, vectors[[rows[name] for name in names]])
+
+
+def wordllama_notice() -> bytes:
+    """Its licence asks that this go wherever the vectors go."""
+    return (files("tan_ntm_tf.text") / "wordllama_notice.txt").read_bytes()
 
 
 class Meanings:

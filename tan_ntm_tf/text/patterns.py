@@ -76,6 +76,22 @@ IGNORED = "(?m)" + "|".join(
 # IGNORED matches within one line, and without one of these only at its start.
 IGNORED_SIGNS = ("@", "©", "(c)", "(C)", "Copyright", "ights ")
 
+# What HTML and chats put around a text. Unlike IGNORED, a match may span lines.
+MARKUP = "(?m)" + "|".join(
+    [
+        r"(?i:<style[^<>]*>(?:[^<]|<!)*</style>)",
+        r"(?i:<script[^<>]*>(?:[^<]|<[^s/]|<s[^c]|</[^s]|</s[^c])*</script>)",
+        r"<!--(?:[^<]|<[^!]|<!\[)*?-->",
+        r"<[!?][A-Za-z\[][^<>]*>",  # a doctype, Word's conditions, and Slack's <!here>
+        r"</?[A-Za-z][A-Za-z0-9]{0,15}(?::[A-Za-z]+)?(?:\s[^<>=]*=[^<>]*|\s+nowrap|\s*/)?>",
+        r"<[@#][!&]?[A-Z0-9]+(?:\|[^<>]*)?>(?: has (?:joined|left) the channel)?",  # Slack's ids
+        r"<a?:\w+:[0-9]+>",  # Discord's own emoji
+        r"(?:^|[ .,!?)])(?::[a-z0-9_+-]{2,40}:)+",  # :smile:
+        r"^'@[A-Za-z0-9_]{1,30}",  # a handle, behind the apostrophe that our own tables add
+    ]
+)
+MARKUP_SIGNS = ("<", ":", "'@")
+
 # Applied to each token in turn, before it is folded.
 REWRITES = [(LINE_END_HYPHEN, ""), ("İ|[Ii]\u0307", "i"), ("^(ن?م[یي]) ", "\\1\u200c")]
 WITHOUT_DOTS = (r"(\p{Lu})\.", r"\1")

@@ -1,26 +1,84 @@
-"""A model is shared, so it keeps no string that only one of its documents had."""
+"""A model is shared, so it keeps no word of just one document, and no one's contact details."""
 
-from collections import Counter
+import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
-SHORT = 40  # characters; people give the same short answer by chance
-MANY = 5  # copies, which show a form letter
+import numpy as np
+from numpy.typing import NDArray
+
+from tan_ntm_tf.corpus import Corpus
+from tan_ntm_tf.text import languages
+
+RUN = 5  # words. So many in a row that an earlier document has too are taken for a quotation.
+# What so many rows have is a stock answer's or a form's: a dictionary word, and any other.
+MANY, VERY_MANY = 5, 20
+
+E_MAIL = r"(?<![\w.'’%+-])[\w.'’%+-]{1,64}(?:[@＠]|%40| ?[(\[]at[)\]] ?)[\w-]+(?:\.[\w-]+)+"
+PHONE = r"\d(?:[ \xa0()./‐-―-]{0,3}\d){6,}"  # seven digits or more, however they are grouped
+CONTACT = re.compile(f"{E_MAIL}|{PHONE}")
+SIGN_OF_CONTACT = re.compile(r"[@＠\d]|at[)\]]")  # far quicker to rule out
 
 
-def witnesses(texts: Sequence[str]) -> list[int]:
-    """The rows that count as different documents. One that was pasted in again does not."""
-    copies = Counter(texts)
-    long = [count for text, count in copies.items() if len(text) > SHORT]
-    if 2 * long.count(1) < len(long):  # repeating is the rule here, and no accident
-        return list(range(len(texts)))
-    firsts = {text: row for row, text in reversed([*enumerate(texts)])}
-    return [
-        row
-        for row, text in enumerate(texts)
-        if firsts[text] == row or len(text) <= SHORT or copies[text] >= MANY
-    ]
+def without_contacts(text: str) -> str:
+    """Each e-mail address and phone number becomes a semicolon and spaces."""
+    if not SIGN_OF_CONTACT.search(text):
+        return text
+    return CONTACT.sub(lambda match: ";".ljust(len(match[0])), text)
 
 
-def shared(documents: Iterable[Iterable[str]]) -> set[str]:
-    spread = Counter(word for words in documents for word in set(words))
-    return {word for word, count in spread.items() if count > 1}
+def is_original(corpus: Corpus) -> NDArray[np.bool_]:
+    """For each token, whether it is its document's own, and not copied or quoted from another.
+
+    Marks and line ends do not count, so a quotation may be wrapped anew behind `>`.
+    """
+    is_word = np.array([name[:1].isalnum() for name in corpus.vocabulary])[corpus.tokens]
+    words, owners = corpus.tokens[is_word].astype(np.uint64), corpus.locations()[0][is_word]
+    lengths = np.bincount(owners, minlength=len(corpus))[owners]
+    is_copied, hashes = np.zeros(len(words), bool), np.zeros(len(words), np.uint64)
+    for size in range(1, RUN + 1):
+        hashes = hashes * np.uint64(1_000_000_007) + np.roll(words, 1 - size)
+        starts = np.flatnonzero(owners[size - 1 :] == owners[: max(0, len(words) - size + 1)])
+        if size < RUN:  # so short a run is a quotation only if it is all of some document
+            whole = starts[lengths[starts] == size]
+            quoting = starts[np.isin(hashes[starts], hashes[whole])] if size > 1 else whole[:0]
+            starts = np.concatenate([whole, quoting])
+        _, firsts, runs = np.unique(hashes[starts], return_index=True, return_inverse=True)
+        copies = starts[owners[starts] != owners[starts[firsts[runs]]]]
+        is_copied[copies[:, None] + np.arange(size)] = True
+    is_own = np.ones(len(corpus.tokens), bool)
+    is_own[is_word] = ~is_copied
+    return is_own
+
+
+def shared_forms(corpus: Corpus, is_own: NDArray[np.bool_], language: str) -> set[str]:
+    """Those that two documents have in their own words, and stock words."""
+    rows, authors = _spread(corpus, np.ones_like(is_own)), _spread(corpus, is_own)
+    forms = zip(corpus.vocabulary, authors.tolist(), rows.tolist(), strict=True)
+    return {form for form, own, count in forms if own > 1 or is_stock([form], count, language)}
+
+
+def is_stock(forms: Sequence[str], rows: int, language: str) -> bool:
+    """Whether so many rows have this word or phrase that it is kept even if they are copies."""
+    if not MANY <= rows < VERY_MANY:
+        return rows >= VERY_MANY
+    stop_words = languages.stop_words(language)
+    return all(form in stop_words or languages.is_common_word(form, language) for form in forms)
+
+
+def shared(documents: Iterable[Sequence[str]], language: str) -> set[str]:
+    """`shared_forms`, of documents as lists of tokens."""
+    corpus = as_corpus(documents)
+    return shared_forms(corpus, is_original(corpus), language)
+
+
+def as_corpus(documents: Iterable[Sequence[str]]) -> Corpus:
+    listed = list(documents)
+    return Corpus.from_documents(listed, list(dict.fromkeys(chain.from_iterable(listed))))
+
+
+def _spread(corpus: Corpus, is_counted: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """In how many documents each id is."""
+    size = len(corpus.vocabulary)
+    cells = corpus.locations()[0][is_counted] * size + corpus.tokens[is_counted]
+    return np.bincount(np.unique(cells) % size, minlength=size)

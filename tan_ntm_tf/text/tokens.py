@@ -37,6 +37,7 @@ class Tokeniser:
     cased: Sequence[str] = ()  # tokens that keep their case, such as IT
     stems: Sequence[str] = ()  # one of these with one of the `endings` counts as the stem
     endings: Sequence[str] = ()
+    markup: str = ""  # a pattern for what is skipped even before `ignored`
 
     @classmethod
     def from_fields(cls, saved: Mapping[str, Any]) -> Self:
@@ -46,10 +47,14 @@ class Tokeniser:
         """What is ignored becomes a semicolon and spaces, so that all else keeps its place."""
         if self.unescapes and "&" in text:
             text = entities.unescape(text)
+        if self.markup and any(map(text.__contains__, patterns.MARKUP_SIGNS)):
+            text = _blanked(self._markup, text)
         if self.ignored == patterns.IGNORED:  # which is slow, and which most lines cannot match
             lines = text.split("\n")
-            return "\n".join(self._blanked(own) if self._may_ignore(own) else own for own in lines)
-        return self._blanked(text) if self.ignored else text
+            return "\n".join(
+                _blanked(self._ignored, own) if self._may_ignore(own) else own for own in lines
+            )
+        return _blanked(self._ignored, text) if self.ignored else text
 
     def tokens(self, text: str) -> list[str]:
         prepared = self.prepare(text)
@@ -103,9 +108,6 @@ class Tokeniser:
         has_sign = any(map(line.__contains__, patterns.IGNORED_SIGNS))
         return has_sign or bool(self._ignored.match(line))
 
-    def _blanked(self, text: str) -> str:
-        return str(self._ignored.sub(lambda match: ";".ljust(len(match[0])), text))
-
     def _is_shouted(self, text: str) -> bool:
         return bool(self.cased and _SHOUTED.fullmatch(text))
 
@@ -126,8 +128,16 @@ class Tokeniser:
         return regex.compile(self.ignored)
 
     @cached_property
+    def _markup(self) -> Any:
+        return regex.compile(self.markup)
+
+    @cached_property
     def _rewrites(self) -> list[tuple[Any, str]]:
         return [(regex.compile(pattern), replacement) for pattern, replacement in self.rewrites]
+
+
+def _blanked(pattern: Any, text: str) -> str:
+    return str(pattern.sub(lambda match: ";".ljust(len(match[0])), text))
 
 
 @lru_cache(REMEMBERED)

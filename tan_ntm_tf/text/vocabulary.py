@@ -9,6 +9,7 @@ from itertools import product
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import InputError
@@ -17,7 +18,7 @@ from tan_ntm_tf.text.habits import learn_tokeniser
 from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.passages import Passages
 from tan_ntm_tf.text.patterns import TOKEN, fold
-from tan_ntm_tf.text.privacy import witnesses
+from tan_ntm_tf.text.privacy import is_original, is_stock, shared_forms
 from tan_ntm_tf.text.segments import UNSPACED
 from tan_ntm_tf.text.tokens import Tokeniser, pair_codes, pair_starts, split
 
@@ -41,12 +42,13 @@ Entries = dict[str, list[str]]  # a word as it is shown, and the table's keys fo
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """The texts as forms. `witnesses` has those that count as different documents."""
+    """The texts as forms. `documents` joins their passages. `is_own` is False within quotations."""
 
     tokeniser: Tokeniser
     language: str
     forms: Corpus
-    witnesses: Corpus
+    documents: Corpus
+    is_own: NDArray[np.bool_]
     spellings: dict[str, str]
 
     def lexicon(self, entries: Entries) -> Lexicon:
@@ -78,11 +80,9 @@ def learn_lexicon(
     tokeniser, language = learn_tokeniser(texts, language, TOKEN)
     passages = Passages.of(texts, passage)
     tokens = split(passages.texts, tokeniser)
-    forms, rows = tokens.forms, np.array(witnesses(texts), np.int64)
+    forms, whole = tokens.forms, tokens.forms.joined(passages.firsts)
     spellings = dict(zip(forms.vocabulary, tokens.spellings, strict=True))
-    whole = forms.joined(passages.firsts)
-    distinct = whole if len(rows) == len(whole) else whole.select(rows)
-    source = Source(tokeniser, language, forms, distinct, spellings)
+    source = Source(tokeniser, language, forms, whole, is_original(whole), spellings)
 
     unwanted = _forms_of(extra_stop_words, source) | languages.foreign_stop_words(forms, language)
     words, own = _with_chosen(_group_by_lemma(source, unwanted), chosen, source)
@@ -145,12 +145,11 @@ def _group_by_lemma(source: Source, unwanted: set[str]) -> Entries:
     forms, cased = source.forms, set(source.tokeniser.cased)
     uses = np.bincount(forms.tokens, minlength=len(forms.vocabulary)).tolist()
     stop_words = languages.stop_words(source.language) | unwanted
+    shared = shared_forms(source.documents, source.is_own, source.language) - stop_words
     counts = {
         form: count
-        for form, count, spread in zip(
-            forms.vocabulary, uses, _spread(source.witnesses), strict=True
-        )
-        if spread > 1 and form not in stop_words and (form in cased or WORD.fullmatch(form))
+        for form, count in zip(forms.vocabulary, uses, strict=True)
+        if form in shared and (form in cased or WORD.fullmatch(form))
     }
     groups = defaultdict(list)
     for form in sorted(counts, key=lambda form: (-counts[form], form))[:MAX_FORMS]:
@@ -172,7 +171,7 @@ def _group_by_lemma(source: Source, unwanted: set[str]) -> Entries:
 
 def _find_phrases(source: Source, words: Entries, unwanted: set[str], min_count: int) -> Entries:
     """Neighbours with a high NPMI (Bouma 2009), counted over all the inflections of both."""
-    forms, names = source.witnesses, source.forms.vocabulary
+    forms, names = source.documents, source.forms.vocabulary
     before, after = languages.BOUND_WORDS.get(source.language, ((), ()))
     lexicon = source.lexicon(words | {f" {word}": [word] for word in (*before, *after)})
     word_of_form = np.array([lexicon.table.get(name, 0) for name in names], np.int64)
@@ -188,9 +187,6 @@ def _find_phrases(source: Source, words: Entries, unwanted: set[str], min_count:
     pairs, which, pair_counts = np.unique(
         pair_codes(forms, places), return_inverse=True, return_counts=True
     )
-    documents = np.searchsorted(forms.offsets, places, "right")
-    spread = np.bincount(np.unique(which * (len(forms) + 1) + documents) // (len(forms) + 1))
-
     first_forms, second_forms = np.divmod(pairs, len(names))
     firsts, seconds = word_of_form[first_forms], word_of_form[second_forms]
     _, phrase_of_pair = np.unique(firsts * len(uses) + seconds, return_inverse=True)
@@ -198,7 +194,16 @@ def _find_phrases(source: Source, words: Entries, unwanted: set[str], min_count:
     npmi = np.log(together * total / (uses[firsts] * uses[seconds])) / np.log(total / together)
     is_bound = np.maximum(firsts, seconds) > last_word
     is_bound &= (npmi >= BOUND_NPMI) & (together >= BOUND_SHARE * uses[np.minimum(firsts, seconds)])
-    is_phrase = ((npmi >= PHRASE_NPMI) | is_bound) & (together >= min_count) & (spread > 1)
+    is_phrase = ((npmi >= PHRASE_NPMI) | is_bound) & (together >= min_count)
+
+    # Like a word, a phrase must be two documents' own, or be a stock phrase.
+    is_own = source.is_own[places] & source.is_own[places + 1]
+    authors, rows = (
+        _pair_spread(forms, places[kept], which[kept], len(pairs)) for kept in (is_own, slice(None))
+    )
+    for n in np.flatnonzero(is_phrase & (authors < 2)):
+        parts = [names[first_forms[n]], names[second_forms[n]]]
+        is_phrase[n] = is_stock(parts, rows[n], source.language)
 
     # A name such as C++ or WHO is never lost in a phrase.
     is_name = np.array([_is_name(name, source) for name in names])
@@ -218,6 +223,15 @@ def _find_phrases(source: Source, words: Entries, unwanted: set[str], min_count:
         elif min(map(len, parts)) == 1:  # a word that ICU lacks. It has the compounds of words.
             phrases["".join(parts)] = group
     return phrases
+
+
+def _pair_spread(
+    corpus: Corpus, places: NDArray[np.int64], pairs: NDArray[np.int64], count: int
+) -> NDArray[np.int64]:
+    """In how many documents each of `count` pairs is, given the pair at each of `places`."""
+    documents = np.searchsorted(corpus.offsets, places, "right")
+    cells = np.unique(pairs * (len(corpus) + 1) + documents)
+    return np.bincount(cells // (len(corpus) + 1), minlength=count)
 
 
 def _is_name(form: str, source: Source) -> bool:

@@ -39,7 +39,7 @@ def test_a_word_of_one_document_is_as_surprising_as_if_it_were_kept():
 
 
 def candidates(text, *others):
-    reader = Reader.for_texts([text, *others] * 3)
+    reader = Reader.for_texts([text, *others] * 20)
     document = reader.read(text)
     found = find_candidates(document, KnownKeywords()).items()
     return {reader.spelled(document.written(at[0], 1 + key.count(" "))) for key, at in found}

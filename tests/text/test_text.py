@@ -2,12 +2,13 @@
 
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.text import tokens
+from tan_ntm_tf.text import privacy, tokens, vocabulary
 from tan_ntm_tf.text.boilerplate import without_boilerplate
 from tan_ntm_tf.text.languages import LANGUAGES, language_code, stop_words
 from tan_ntm_tf.text.lexicon import Lexicon
@@ -17,6 +18,13 @@ from tan_ntm_tf.text.vocabulary import learn_lexicon
 
 TABLE = {"a": 1, "b": 2, "a b": 3, "b c": 4, "ss": 5}
 LEXICON = Lexicon("en", ["a", "b", "ab", "bc", "ß"], TABLE, Tokeniser(TOKEN, unescapes=True))
+
+
+@pytest.fixture(autouse=True)
+def copies_count_as_documents(monkeypatch):
+    """So that a test can repeat one line. test_privacy.py has the real rule."""
+    for module in (privacy, vocabulary):
+        monkeypatch.setattr(module, "is_original", lambda corpus: np.ones(len(corpus.tokens), bool))
 
 
 def learn(texts, language="auto", stop_words=()):
@@ -146,6 +154,45 @@ def test_emphasis_makes_no_acronym():
     assert alone(["The soup was NOT hot, and SO very thin"]).tokeniser.cased == []
 
 
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("Frames on the CAN bus are lost", "CAN"),
+        ("Children with ALL were treated", "ALL"),
+        ("We measured NO in the breath", "NO"),
+        ("IT Support never calls", "IT"),
+        ("The SOON programme ended", "SOON"),
+    ],
+)
+def test_an_acronym_may_spell_any_function_word(line, word):
+    lexicon = alone([line, "We can do it all soon, and no one is the worse"], "en")
+    assert words_of(lexicon, f"{word}, {word.lower()}") == [word]
+
+
+def test_among_emphasis_an_acronym_shows_by_the_word_before_it():
+    plain = ["I can see that it is all there, and we can say that all is well"] * 30
+    stressed = ["It is NOT good, and it is ALL there, and it is SO late"] * 6
+    acronym = ["The fault is on the CAN bus"] * 4
+    assert learn_lexicon(plain + stressed + acronym, "en")[0].tokeniser.cased == ["CAN"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<style>\np.MsoNormal {color:black}\n</style><h2>", '<o:p></o:p><blockquote\n class="a b">',
+        "<script>if (width<size) { color() }</script>", "<!--[if mso]><b>color</b><![endif]-->",
+        "<!DOCTYPE html>", "<@U01ABCDEF> has joined the channel", "<#C024BE7LR|general> <!here>",
+        ":slightly_smiling_face::wave:", "'@acmehelp",
+    ],
+)  # fmt: skip
+def test_what_html_and_chats_put_around_a_text_gives_no_words(markup):
+    lexicon = alone([f"{markup} pizza", "if size < width, std::vector::size: 3"], "en")
+    assert words_of(lexicon, f"{markup} pizza") == ["pizza"]
+    assert words_of(lexicon, "size < width > std::vector::size") == [
+        "size", "width", "std", "vector", "size",
+    ]  # fmt: skip
+
+
 def test_content_words_survive_and_a_particle_or_a_negation_makes_a_phrase():
     lines = ["I cannot top up", "The lift is not working", "They took my call", "It is my back"]
     lexicon = learn([f"{line}, on day{n}" for n in range(6) for line in lines])
@@ -211,14 +258,6 @@ def test_non_answers_handles_and_copyright_notes_give_no_words(noise):
     lexicon = alone([noise, *others], "en")
     assert words_of(lexicon, noise) == []
     assert words_of(lexicon, "an RT comment, applicable") == ["rt", "comment", "applicable"]
-
-
-def test_the_table_has_no_form_of_one_document_even_if_that_was_pasted_twice():
-    private = "Both hotels were booked by Quorvel Blenk, who signed as Quorvel"
-    texts = [f"The hotel on street number {n} was clean and very quiet" for n in range(9)]
-    lexicon, _ = learn_lexicon([*texts, private, private], "en")
-    assert "hotel" in lexicon.table
-    assert not {"hotels", "quorvel", "blenk"} & lexicon.table.keys()
 
 
 def test_an_unknown_language_and_too_many_words_are_refused(monkeypatch):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from tan_ntm_tf.apps.base import Estimator, RandomState
-from tan_ntm_tf.apps.checks import PathLike, Texts, as_texts, require_whole
+from tan_ntm_tf.apps.checks import PathLike, Texts, aligned, as_texts, require_whole
 from tan_ntm_tf.apps.keyphrases.settings import (
     DEFAULT_ENCODER,
     MAX_TOP,
@@ -55,7 +55,7 @@ class KeyphraseGenerator(Estimator["Tagger"]):
     def fit(self, X: Texts, y: Iterable[Any]) -> Self:
         """`y` has each post's tags, as a list or as a string such as "python; pandas"."""
         settings = TaggerSettings(self.topic_encoder, self.epochs, self._seed())
-        texts, tags = as_texts(X), as_tag_lists(y)
+        texts, tags = as_texts(X), as_tag_lists(aligned(y, X))
 
         import_keras()
         from tan_ntm_tf.apps.keyphrases.fit import fit
@@ -73,7 +73,7 @@ class KeyphraseGenerator(Estimator["Tagger"]):
 
     def score(self, X: Texts, y: Iterable[Any]) -> float:
         """MAP@5, over the posts that have tags."""
-        return self._model.score(as_texts(X), as_tag_lists(y))["map@5"]
+        return self._model.score(as_texts(X), as_tag_lists(aligned(y, X)))["map@5"]
 
     @classmethod
     def _from_saved(cls, saved: Saved[TaggerSummary]) -> Self:

@@ -19,7 +19,7 @@ from tan_ntm_tf.takg.training import Trainer
 from tan_ntm_tf.takg.vocabulary import Post
 from tan_ntm_tf.text.habits import learn_tokeniser
 from tan_ntm_tf.text.languages import stop_words
-from tan_ntm_tf.text.privacy import shared, witnesses
+from tan_ntm_tf.text.privacy import shared, without_contacts
 from tan_ntm_tf.training.checkpoint import Checkpoints
 from tan_ntm_tf.training.neural import train
 from tan_ntm_tf.training.progress import Progress
@@ -45,7 +45,8 @@ def fit(
     phrases = sum(len(each.phrases) for each in posts)
     schedule = training_for(len(posts), phrases, bool(held_out), settings)
 
-    known = shared(posts[n].tokens for n in witnesses([texts[row] for row in rows]))
+    public = (read_post(without_contacts(texts[row]), SMALL.max_length, tokeniser) for row in rows)
+    known = shared((each.tokens for each in public), language)
     known |= {token for each in posts for phrase in each.phrases for token in phrase}
     unwanted = stop_words(language)
     network, vocabulary = new_network(

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from itertools import repeat
+from typing import Any, Self
 
 from tan_ntm_tf.apps.keywords.text import HYPHENS, Document, Joint
 
@@ -75,14 +76,19 @@ def find_candidates(document: Document, known: KnownKeywords) -> Candidates:
     return dict(candidates)
 
 
-def count_phrases(documents: Iterable[Document]) -> dict[str, tuple[int, int, int]]:
+def count_phrases(
+    documents: Iterable[Document], is_own: Iterable[Any] | None = None
+) -> dict[str, tuple[int, int, int]]:
     """In how many documents a candidate occurs, occurs twice, and is in the title.
 
-    Those of only one document are most of them, and are left out.
+    Those of only one document are most of them, and are left out. `is_own` says of each document's
+    words whether they are its own, and a candidate that it merely quotes does not count.
     """
     occurs, recurs, in_title, none = Counter[str](), Counter[str](), Counter[str](), KnownKeywords()
-    for document in documents:
+    for document, own in zip(documents, is_own or repeat(None), strict=False):
         found = find_candidates(document, none)
+        if own is not None and not own.all():
+            found = {key: firsts for key, firsts in found.items() if own[firsts].any()}
         occurs.update(found.keys())
         recurs.update(key for key, firsts in found.items() if len(firsts) > 1)
         in_title.update(key for key, firsts in found.items() if firsts[0] < document.title_length)

@@ -4,7 +4,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from tan_ntm_tf.apps.base import Estimator, RandomState
-from tan_ntm_tf.apps.checks import PathLike, Texts, as_texts, require_aligned, require_whole
+from tan_ntm_tf.apps.checks import (
+    PathLike,
+    Texts,
+    aligned,
+    as_texts,
+    require_aligned,
+    require_whole,
+)
 from tan_ntm_tf.apps.keywords.evaluation import score_keywords
 from tan_ntm_tf.apps.keywords.material import read_material
 from tan_ntm_tf.apps.keywords.settings import (
@@ -60,7 +67,9 @@ class KeywordExtractor(Estimator["Extractor"]):
     def fit(self, X: Texts, y: Iterable[Any] | None = None) -> Self:
         """`y`, if any, has each document's keywords, as a list or a string such as "a; b"."""
         settings = ExtractorSettings(self.language, self.context, self.n_topics, self._seed())
-        material = read_material(as_texts(X), None if y is None else as_tag_lists(y), settings)
+        material = read_material(
+            as_texts(X), None if y is None else as_tag_lists(aligned(y, X)), settings
+        )
 
         import_keras()
         from tan_ntm_tf.apps.keywords.fit import fit
@@ -83,7 +92,7 @@ class KeywordExtractor(Estimator["Extractor"]):
 
     def score(self, X: Texts, y: Iterable[Any]) -> float:
         """The mean F1 against all gold keywords, over the documents that have any."""
-        texts, gold = as_texts(X), as_tag_lists(y)
+        texts, gold = as_texts(X), as_tag_lists(aligned(y, X))
         require_aligned(texts, gold)
         reader = self._model.knowledge.reader
         return score_keywords(reader, self.predict(texts), gold, texts)["f1"]

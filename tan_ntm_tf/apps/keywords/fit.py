@@ -18,9 +18,10 @@ from tan_ntm_tf.apps.keywords.extractor import Extractor, Knowledge
 from tan_ntm_tf.apps.keywords.material import Material
 from tan_ntm_tf.apps.keywords.network import Rows, fixed_network, trained_network
 from tan_ntm_tf.apps.keywords.settings import ExtractorSettings, ExtractorSummary
+from tan_ntm_tf.apps.keywords.text import Document, Reader
 from tan_ntm_tf.errors import InputError, say
 from tan_ntm_tf.metrics.keywords import scores
-from tan_ntm_tf.text.privacy import shared, witnesses
+from tan_ntm_tf.text.privacy import as_corpus, is_original, shared_forms, without_contacts
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
 FOLDS = 10
@@ -34,8 +35,10 @@ def fit(
     verbose: bool = False,
 ) -> Extractor:
     reader, documents, seed = material.reader, material.documents, int(settings.seed)
-    distinct = [documents[row] for row in witnesses([each.source for each in documents])]
-    collection = Collection.of(documents, shared(each.stems for each in distinct))
+    public = [_without_contacts(document, reader) for document in documents]
+    stems = as_corpus(document.stems for document in public)
+    is_own = is_original(stems)
+    collection = Collection.of(documents, shared_forms(stems, is_own, reader.language))
     if not collection.words and settings.context != "lsa":
         raise InputError("No two documents share a word, so they have no topics. Add more.")
     topics = settings.topics_for(len(documents))
@@ -51,7 +54,8 @@ def fit(
     else:
         lda = Lda.fit(collection.known(documents), topics, seed)
         context = lda if settings.context == "lda" else lda.as_mixture()
-    knowledge = Knowledge(reader, collection, count_phrases(distinct), context, KnownKeywords())
+    phrases = count_phrases(public, np.split(is_own, stems.offsets[1:-1]))
+    knowledge = Knowledge(reader, collection, phrases, context, KnownKeywords())
     summary = ExtractorSummary(
         len(documents), reader.language, settings.context, topics, seed, __version__
     )
@@ -59,6 +63,11 @@ def fit(
         return Extractor(knowledge, fixed_network(reader.language), summary)
     say(f"Learning from the keywords of {sum(map(bool, material.gold)):,} documents", verbose)
     return _learn_from_labels(material, knowledge, summary)
+
+
+def _without_contacts(document: Document, reader: Reader) -> Document:
+    text = without_contacts(document.source)
+    return document if text == document.source else reader.read(text)
 
 
 def _learn_from_labels(

@@ -32,6 +32,7 @@ from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.meaning import Meanings, Pieces, Vectors, wordllama
 from tan_ntm_tf.text.passages import Passages, passage_pattern
 from tan_ntm_tf.text.pretrained import WordStates
+from tan_ntm_tf.text.privacy import without_contacts
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tan_ntm_tf.training.checkpoint import Checkpoints
 from tan_ntm_tf.training.converging import ConvergingLearner, paper_schedule, schedule
@@ -68,6 +69,7 @@ def learn(
     rows = sample_rows(len(texts), settings.sample, np.flatnonzero(labels >= 0))
     sample = [texts[row] for row in rows]
     own_texts, shared_lines = without_boilerplate(sample)
+    own_texts = [*map(without_contacts, own_texts)]
     chosen = [*settings.synonyms, *zip(settings.keep_words)]
     lexicon, own_forms = learn_lexicon(own_texts, language, settings.stop_words, pattern, chosen)
     corpus = lexicon.encode_forms(own_forms).without_empty()
@@ -111,7 +113,7 @@ def learn(
         trained = cast(TanNtm, learner.model).fresh_copy()
 
     passages, forms = own, own_forms
-    if shared_lines:  # which `transform` reads too
+    if own_texts != sample:  # `transform` reads all of a text
         passages = Passages.of(sample, pattern)
         forms = lexicon.forms(passages.texts)
     read, network = lexicon.encode_forms(forms), open_network(archive(trained))
