@@ -1,9 +1,12 @@
 """A column of dates, without guessing whether 01/02/2024 is in January."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from itertools import product
 
 from dateutil import parser
 
@@ -17,6 +20,14 @@ NAMED_DATE = re.compile(
 )
 DOTTED_TIME = re.compile(r"(?<=\d)[ ,T]+(at )?\d\d?\.\d\d(\.\d\d)?(?![\d.]).*")
 MONTH_AND_YEAR = re.compile(r"([A-Za-z]{3,9})[-' ]+(\d\d)")  # Excel's Jan-23
+TWO_YEARS = re.compile(r"(\d{4}) ?[/–-] ?(\d\d|\d{4})")
+QUARTER = re.compile(r"(?:(\d{4})[ ./-]?)?Q([1-4])(?:[ ./-]?(\d{4})|[ '/-](\d\d))?", re.I)
+WEEK = re.compile(r"(\d{4})-?W(\d\d)")
+YEAR_MONTH_DAY = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?")
+SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")  # Excel's days, from 1954 to 2091
+EXCEL_DAY_0 = date(1899, 12, 30)
+ZONE = re.compile(r" GMT[+-]\d{4}.*")  # JavaScript's, with its name in brackets
+LOCALES = "de fr es it pt nl sv da nb fi pl cs sk hu ro ru uk bg el tr ca id"
 ORDERS = ("dmy", "mdy", "ymd")
 REMEDY = "Write dates as 2024-12-31, or give their form, as in --date-format %d/%m/%Y."
 
@@ -31,6 +42,8 @@ def read_dates(table: Table, name: str, date_format: str | None = None) -> list[
         text: _in_order(numbers[text], order) if text in numbers else _parse(text, date_format)
         for text in distinct
     }
+    if not date_format:
+        dates |= _years_that_span_two(distinct)
 
     unread = [text for text in texts if text and not dates[text]]
     if not distinct or len(unread) > sum(map(bool, texts)) / 2:
@@ -40,6 +53,14 @@ def read_dates(table: Table, name: str, date_format: str | None = None) -> list[
         example = repr(unread[0][:40])
         warn(f"{len(unread):,} cells of {name!r}, such as {example}, are not dates. {REMEDY}")
     return [dates.get(text) for text in texts]
+
+
+def _years_that_span_two(texts: Sequence[str]) -> dict[str, date]:
+    """2008/09 is a season or a tax year, unless other cells of that form can only be months."""
+    pairs = [match for text in texts if (match := TWO_YEARS.fullmatch(text))]
+    if all((int(pair[1]) + 1) % 100 == int(pair[2]) % 100 for pair in pairs):
+        return {pair.string: date(int(pair[1]), 1, 1) for pair in pairs}
+    return {}
 
 
 def _numbers(text: str) -> re.Match[str] | None:
@@ -93,6 +114,9 @@ class _Past(parser.parserinfo):
         return year if year > 99 or century_specified else _whole_year(year)
 
 
+ENGLISH = _Past()
+
+
 def _parse(text: str, date_format: str | None) -> date | None:
     text = re.sub(r"^(\d+)\.0+$", r"\1", text[:80])  # a column with gaps holds floats
     try:
@@ -100,20 +124,73 @@ def _parse(text: str, date_format: str | None) -> date | None:
             return _as_told(text, date_format)
         if re.fullmatch(r"\d{10}(\d{3}|\.\d+)?", text):  # Unix seconds or milliseconds
             return datetime.fromtimestamp(int(text[:10]), UTC).date()
+        if SERIAL.fullmatch(text):
+            return EXCEL_DAY_0 + timedelta(int(text[:5]))
+        if named := _period(text) or _in_another_language(text):
+            return named
         if re.fullmatch(r"[\d.]{1,7}", text) and not re.fullmatch(r"(1[5-9]|20)\d\d", text):
             return None  # a number, which the parser would take for a day
         if short := MONTH_AND_YEAR.fullmatch(text):
             text = f"{short[1]} {_whole_year(int(short[2]))}" if " " not in text else text
-        day = DOTTED_TIME.sub("", text)
-        parsed = parser.parse(day, _Past(), default=datetime(1, 1, 1), ignoretz=True)
+        day = DOTTED_TIME.sub("", ZONE.sub("", text))
+        parsed = parser.parse(day, ENGLISH, default=datetime(1, 1, 1), ignoretz=True)
     except (ValueError, OverflowError, re.error):
         return None
     return parsed.date() if parsed.year > 1 else None
 
 
+def _period(text: str) -> date | None:
+    """The first day of a quarter or of an ISO week."""
+    if quarter := QUARTER.fullmatch(text):
+        before, number, after, short = quarter.groups()
+        if year := int(before or after or 0) or (short and _whole_year(int(short))):
+            return date(year, 3 * int(number) - 2, 1)
+    week = WEEK.fullmatch(text)
+    return date.fromisocalendar(int(week[1]), int(week[2]), 1) if week else None
+
+
+def _in_another_language(text: str) -> date | None:
+    """Such as `5. März 2024`, `5 de marzo de 2024` and `2024年3月5日`."""
+    if parts := YEAR_MONTH_DAY.match(text):
+        return date(int(parts[1]), int(parts[2]), int(parts[3] or 1))
+    words = re.findall(r"[^\W\d]{3,}", text.casefold())
+    if all(map(_is_english, words)):
+        return None
+    months = [_months()[word] for word in words if word in _months()]
+    numbers = re.findall(r"\d+", re.sub(r"\d\d?[:h]\d\d.*", "", text))
+    years, days = (
+        [int(n) for n in numbers if (len(n) == 4) == is_year] for is_year in (True, False)
+    )
+    if not months or len(years) != 1 or len(days) > 1:
+        return None
+    return date(years[0], months[-1], days[0] if days else 1)  # a weekday may be "mar." too
+
+
+def _is_english(word: str) -> bool:
+    return ENGLISH.month(word) is not None or ENGLISH.weekday(word) is not None
+
+
+@cache
+def _months() -> dict[str, int]:
+    """Their names and abbreviations, from ICU, but for any that two languages disagree on."""
+    from icu4py.messageformat import MessageFormat
+
+    found = defaultdict(set)
+    for locale, month in product(LOCALES.split(), range(1, 13)):
+        names = MessageFormat("{d,date,MMMM} {d,date,MMM} {d,date,LLLL} {d,date,LLL}", locale)
+        written = names.format({"d": datetime(2024, month, 15)}).casefold()
+        for name in re.findall(r"[^\W\d]{3,}", written):
+            found[name].add(month)
+    return {name: months.pop() for name, months in found.items() if len(months) == 1}
+
+
 def _as_told(text: str, form: str) -> date:
-    """A form without spaces is that of the day alone, whatever weekday or time is beside it."""
+    """The form may be that of the day alone, whatever weekday or time is beside it."""
     if " " not in form and "%H" not in form:
         text = next((word for word in re.split(r"[\s,]+", text) if re.search(r"\d", word)), text)
-    day = datetime.strptime(text, form).date()
+    start = " ".join(text.split()[: len(form.split())])
+    try:
+        day = datetime.strptime(text, form).date()
+    except ValueError:
+        day = datetime.strptime(start.rstrip(","), form).date()
     return day.replace(year=_whole_year(day.year % 100)) if "%y" in form else day

@@ -1,13 +1,13 @@
 """Which of a table's columns hold the text, and which names each row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
-from tan_ntm_tf.errors import TanNtmError
-from tan_ntm_tf.sheets.lines import tidy
+from tan_ntm_tf.errors import TanNtmError, warn
+from tan_ntm_tf.sheets.lines import mended
 from tan_ntm_tf.sheets.table import TEXT_NAME, Table, as_text, key, listed
 from tan_ntm_tf.text.segments import UNSPACED
 
@@ -28,10 +28,10 @@ class Documents:
     def text_columns(self) -> list[str]:
         return [self.table.columns[column] for column in self.text_positions]
 
-    def each_text(self) -> Iterator[str]:
+    def each_text(self, clean: Callable[[str], str] = mended) -> Iterator[str]:
         """Unlike `texts`, this keeps none."""
         for row in self.table.rows:
-            yield "\n".join(filter(None, (tidy(as_text(row[n])) for n in self.text_positions)))
+            yield "\n".join(filter(None, (clean(as_text(row[n])) for n in self.text_positions)))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -39,9 +39,13 @@ class Documents:
 
     @cached_property
     def ids(self) -> list[str]:
-        table, column = self.table, self.id_position
-        names = [""] * len(table.rows) if column is None else table.texts(column)
+        names = self.given_ids or [""] * len(self.table.rows)
         return [name.strip() or f"document {number}" for number, name in enumerate(names, start=1)]
+
+    @property
+    def given_ids(self) -> list[str]:
+        """Empty if no column has them."""
+        return [] if self.id_position is None else self.table.texts(self.id_position)
 
 
 def find_documents(
@@ -51,18 +55,52 @@ def find_documents(
     remembered: Sequence[str] = (),
     other_use: int | None = None,
 ) -> Documents:
-    """`remembered` are the text columns of a model's training table, used if this has them too.
+    """`remembered` are the text columns of a model's training table.
 
     `other_use` is a column that is not the text, however wordy it is.
     """
     keys = [key(name) for name in table.columns]
-    if not text_columns and all(key(name) in keys for name in remembered):
-        text_columns = remembered
-    if not text_columns and BIBLIOGRAPHIC & {*keys} and {*ABSTRACTS} & {*keys}:
-        text_columns = [name for name in (*TITLES, *ABSTRACTS) if name in keys]
-    columns = [table.find(name) for name in text_columns] or [_obvious_text(table, other_use)]
-    id_column = id_column or next((name for name in ("id", "file") if name in keys), None)
-    return Documents(table, columns, table.find(id_column) if id_column else None)
+    is_there = [key(name) in keys for name in remembered]
+    if text_columns:
+        columns = [n for name in text_columns for n in _named(table, name)]
+    elif remembered and all(is_there):
+        columns = _remembered(table, remembered)
+    elif BIBLIOGRAPHIC & {*keys} and {*ABSTRACTS} & {*keys}:
+        columns = [table.find(name) for name in (*TITLES, *ABSTRACTS) if name in keys]
+    elif any(is_there) or (remembered and len(keys) > 1 and not table.source.is_dir()):
+        columns = _remembered(table, remembered)
+    else:
+        columns = table.with_repeats(_obvious_text(table, other_use))
+    return Documents(table, [*dict.fromkeys(columns)], id_position(table, id_column))
+
+
+def id_position(table: Table, given: str | None) -> int | None:
+    keys = [key(name) for name in table.columns]
+    name = given or next((name for name in ("id", "file") if name in keys), None)
+    return table.find(name) if name else None
+
+
+def _named(table: Table, name: str) -> list[int]:
+    """A number picks one column, and a name all that have it."""
+    column = table.find(name)
+    return [column] if name.isdecimal() else table.with_repeats(column)
+
+
+def _remembered(table: Table, names: Sequence[str]) -> list[int]:
+    """No other column stands in for them. Of repeated columns, a file may have any number."""
+    keys = [key(name) for name in table.columns]
+    repeated = {name for name in names if f"{name} (2)" in names}
+    wanted = [name for name in names if name.rpartition(" (")[0] not in repeated]
+    present = [name for name in wanted if key(name) in keys]
+    if not present:
+        raise TanNtmError(
+            f"The model read its text from {listed(wanted)}, and {table.source} has no such "
+            f"column. Give --text-column with one of {listed(table.columns)}."
+        )
+    if present != wanted:
+        warn(f"The model was fitted on {listed(wanted)}. Name all such columns with --text-column.")
+    found = (_named(table, name) if name in repeated else [table.find(name)] for name in present)
+    return [column for columns in found for column in columns]
 
 
 def _obvious_text(table: Table, other_use: int | None) -> int:
@@ -71,8 +109,8 @@ def _obvious_text(table: Table, other_use: int | None) -> int:
     sample = islice(table.rows, 0, None, max(1, len(table.rows) // 1000))
     counts = [[_words(as_text(cell)) for cell in row] for row in sample]
     words = [fmean(column) for column in zip(*counts, strict=True)]
-    if other_use is not None:
-        words[other_use] = 0
+    for column in [] if other_use is None else table.with_repeats(other_use):
+        words[column] = 0
     if "text" in keys and words[keys.index("text")]:
         return keys.index("text")
     wordy = [n for n, count in enumerate(words) if count > max(words) / 2.5]

@@ -21,7 +21,7 @@ MAX_UNNAMED = 1000  # columns past the header's last, each of which every row wo
 
 
 def from_grid(source: Path, grid: Iterable[list[Cell]], expected: Sequence[str] = ()) -> Table:
-    """Skips blank rows, and titles above the header. `expected` names help to find it.
+    """Skips titles above the header, and a table's blank rows. `expected` names help to find it.
 
     `grid` must bear several loops.
     """
@@ -53,8 +53,28 @@ def from_grid(source: Path, grid: Iterable[list[Cell]], expected: Sequence[str] 
     notes = [f"Skipped {start} row{'s' * (start > 1)} above the table"] * (start > 0)
     notes += [f"Read a survey's {len(headers)} header rows"] * (more > 0)
     notes += ["Found no header, so the columns are numbered"] * (not headers)
-    rows = Reread(lambda: (_resized(row, width) for row in body()))
-    return Table(source, columns, rows, ". ".join(notes), questions=lines[1] if more else ())
+    is_one_column = width == 1 and not is_fenced
+    kept = _with_blank_answers(grid, start + len(headers)) if is_one_column else Reread(body)
+    rows = Reread(lambda: (_resized(row, width) for row in kept))
+    questions = lines[1] if more else ()
+    return Table(source, columns, rows, ". ".join(notes), questions=questions, headings=names)
+
+
+def _with_blank_answers(grid: Iterable[list[Cell]], skipped: int) -> Iterable[list[Cell]]:
+    """The rows of a single column, after `skipped` that are not blank.
+
+    There an empty line is a blank answer, unless it ends the file, or one follows every line.
+    """
+    first, last, filled, is_double_spaced = 0, -1, 0, True
+    for number, row in enumerate(grid):
+        if row:
+            is_double_spaced = is_double_spaced and (last < 0 or number == last + 2)
+            last = number
+        if extent(row) and (filled := filled + 1) == skipped:
+            first = number + 1
+    if is_double_spaced and filled > 3:
+        return Reread(lambda: filter(None, islice(grid, first, None)))
+    return Reread(lambda: islice(grid, first, last + 1))
 
 
 def _names(headers: Sequence[Sequence[str]]) -> Sequence[str]:

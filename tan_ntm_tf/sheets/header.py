@@ -55,18 +55,17 @@ def is_data(rows: Rows, expected: Sequence[str] = ()) -> bool:
 
 def survey_rows(rows: Rows) -> int:
     """How many rows after the first are the header's too, in Qualtrics's or SurveyMonkey's way."""
-    names, *others = ([re.sub(r"\W", "", cell) for cell in _keys(row)] for row in rows[:3])
-    for number, cells in enumerate(others, start=1):
-        if any(cell.startswith("importid") for cell in cells):
+    for number, row in enumerate(rows[1:3], start=1):
+        if any(cell.startswith('{"importid"') for cell in _keys(row)):
             return number
-    second = others[0] if others else []
-    # Without the row of ids, Qualtrics shows by `StartDate` above `Start Date`, or by `V1`.
-    is_qualtrics = {"responseid", "startdate"} & {*second} and {"v1", *second} & {*names}
-    asks_again = (
-        others and any("?" in cell for cell in _keys(rows[1])) and {*second} & {*names} - {""}
-    )
-    is_monkey = "openendedresponse" in second or ("respondentid" in names and second[:1] == [""])
-    return int(bool(is_qualtrics or asks_again or is_monkey))
+    if len(rows) < 2:
+        return 0
+    names, second = ([re.sub(r"\W", "", cell) for cell in _keys(row)] for row in rows[:2])
+    # Without those ids, Qualtrics has `Start Date` under `StartDate`, or `ResponseID` under `V1`.
+    pairs = zip(names, second, strict=False)
+    is_qualtrics = any(b in ("responseid", "startdate") and a in (b, "v1") for a, b in pairs)
+    has_no_ids = names[:2] == ["respondentid", "collectorid"] and second[:2] == ["", ""]
+    return int(is_qualtrics or has_no_ids or "openendedresponse" in second)
 
 
 def _is_wide_title(rows: Rows) -> bool:

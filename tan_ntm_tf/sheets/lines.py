@@ -2,12 +2,11 @@
 
 import gzip
 import io
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -115,30 +114,39 @@ class Lines:
 
 
 def _encoding(source: Source) -> str:
+    """UTF-8 if the file is that, or is that with a few stray bytes, whose line is then named."""
+    accents = 0
+    with source.open() as file:
+        while block := file.read(SAMPLE_BYTES):
+            block += file.readline(4 * MAX_LINE)  # so that no letter is cut in two
+            text = block.decode(errors="replace")
+            faults = text.count("\ufffd") - block.count("\ufffd".encode())
+            accents += len(text) - len(text.encode("ascii", "ignore")) - faults
+            if "\0" in text or faults >= max(1, accents):  # UTF-16 is full of zeros
+                return _detected(source.path, block)
+    return "utf-8"
+
+
+def _detected(path: Path, block: bytes) -> str:
     import chardet
 
-    with source.open() as file:
-        # Past the start, only text that is not ASCII can tell one encoding from another.
-        pieces = iter(lambda: file.read(4096) + file.readline(SAMPLE_BYTES), b"")
-        start = file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)
-        sample = b"".join([start, *islice(filterfalse(bytes.isascii, pieces), 30)])
-    # One stray byte would make chardet give up on UTF-8, so it is not shown the odd one out.
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    if 2 * sum(len(r) for r in runs if r.decode(errors="ignore").encode() == r) > sum(
-        map(len, runs)
-    ):
-        sample = sample.decode(errors="ignore").encode()
-    codec = chardet.detect(sample, max_bytes=len(sample) + 1, prefer_superset=True)["encoding"]
-    if codec is None:
-        raise NotTextError(
-            f"{source.path} is not text. Give a text file, or a gzipped one ending in .gz."
-        )
-    return codec
+    if codec := chardet.detect(block, max_bytes=len(block) + 1, prefer_superset=True)["encoding"]:
+        return codec
+    raise NotTextError(f"{path} is not text. Give a text file, or a gzipped one ending in .gz.")
 
 
 def tidy(text: str) -> str:
     """With composed accents, and `\\n` ending its lines, however they were saved."""
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def mended(text: str) -> str:
+    """`tidy`, and with `Ã©` read as `é`, where some program has encoded the text twice."""
+    if text.isascii():
+        return tidy(text)
+    import ftfy
+
+    return tidy(ftfy.fix_encoding(text, fix_c1_controls=False))
 
 
 def read_bytes(path: Path) -> bytes:

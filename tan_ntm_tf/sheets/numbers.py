@@ -4,11 +4,12 @@ import math
 import re
 
 from tan_ntm_tf.errors import TanNtmError, warn
-from tan_ntm_tf.sheets.table import Table, as_text
+from tan_ntm_tf.sheets.table import Cell, Table, as_text
 from tan_ntm_tf.sheets.write import MISSING
 
 UNITS = re.compile(r"^\s+|\s+$|\s*[%$€£¥]\s*|(?<=\d)\s(?=\d{3}\b)")
 NUMBER = r"[-+]?(\d+|[1-9]\d{{0,2}}(\{group}\d{{3}})+)?(\{mark}\d+)?([eE][-+]?\d{{1,2}})?"
+TOTAL = re.compile(r"(grand )?totale?:?|sum(me|a)?:?|gesamt(summe|ergebnis)?:?", re.IGNORECASE)
 
 
 def read_numbers(table: Table, name: str) -> list[float | None]:
@@ -40,7 +41,12 @@ def read_numbers(table: Table, name: str) -> list[float | None]:
     if numbers.count(None) == len(numbers):
         raise TanNtmError(f"Column {table.columns[column]!r} has no numbers. Choose another.")
     *others, last = numbers
-    if last and len(known := [*filter(None, others)]) > 2 and math.isclose(sum(known), last):
+    is_sum = last and math.isclose(sum(filter(None, others)), last)
+    if is_sum and any(_says_total(cell) for cell in list(table.rows)[-1]):
         warn(f"The last row of {table.columns[column]!r} is a total, so it is left out.")
         numbers[-1] = None
     return numbers
+
+
+def _says_total(cell: Cell) -> bool:
+    return bool(TOTAL.fullmatch(as_text(cell).strip()))

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,13 @@ from tan_ntm_tf.sheets.lines import HARMLESS_BYTES, MAX_CHARACTERS, read_bytes, 
 
 LOCKED = "for needing a password. Save a copy without one."
 DAMAGED = "for being damaged or misnamed. Open each, and save it again as PDF or .docx."
+UNMAPPED = "for having a font without a character map, which garbles the text. Run OCR on each."
 OLD_FORMAT = "for being in an older or other format, such as .doc. Save each as .docx."
 
 # pdfium puts this in place of a hyphen and the line's end after it.
 LINE_END_HYPHEN = re.compile(r"\b(\w+)\x02(?=(\w*))")
 COMPOUND = re.compile(r"\b(\w+)-(?=(\w+))")
+SAMPLED = 50  # characters of a page
 EDGE_LINES = 2  # at each end of a page, where a header or a footer may be
 MIN_PAGES, MIN_SHARE = 3, 0.4  # under a half, as left and right pages have their own headers
 
@@ -43,17 +46,28 @@ def read_pdf(path: Path) -> str:
     if not (content := read_bytes(path)):
         return ""
 
+    is_unmapped: list[int] = []  # for a sample of each page's characters
+
     def pages(pdf: Any) -> Iterator[str]:
-        for page in pdf:
-            yield tidy(page.get_textpage().get_text_bounded())
-            page.close()
+        for number in range(len(pdf)):
+            if pdf.formenv:  # what was typed into a form's fields becomes part of the page
+                with closing(pdf[number]) as page:
+                    page.flatten()
+            with closing(pdf[number]) as page:
+                text = page.get_textpage()
+                places = range(0, count := text.count_chars(), 1 + count // SAMPLED)
+                is_unmapped.extend(pdfium.raw.FPDFText_HasUnicodeMapError(text, n) for n in places)
+                yield tidy(text.get_text_bounded())
 
     try:
         with pdfium.PdfDocument(content) as pdf:
+            pdf.init_forms()
             texts = list(_limited(path, pages(pdf)))
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise UnreadableError(LOCKED if is_locked else DAMAGED) from error
+    if is_unmapped.count(1) > len(is_unmapped) / 4:  # a formula's few symbols do no harm
+        raise UnreadableError(UNMAPPED)
     return _rejoined("\n".join(_without_running_lines(texts)))
 
 

@@ -111,7 +111,7 @@ def _has_stray_pair(source: Path, lines: Iterable[str]) -> bool:
 
 
 def _one_cell(line: str) -> list[Cell]:
-    return [*_one_line(line, "\x1f", 1, is_bare=False)]
+    return [*_one_line(line, "\x1f", 1, is_bare=False)] if line.strip("\r\n") else []
 
 
 def _spans(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:

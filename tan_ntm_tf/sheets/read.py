@@ -7,15 +7,22 @@ from pathlib import Path
 from tan_ntm_tf.errors import EmptyFileError, NotTextError, TanNtmError, warn
 from tan_ntm_tf.sheets.delimited import read_delimited
 from tan_ntm_tf.sheets.lines import Lines
+from tan_ntm_tf.sheets.mail import is_mbox, read_eml, read_mbox
+from tan_ntm_tf.sheets.not_lines import require_lines
 from tan_ntm_tf.sheets.pages import OLD_FORMAT, UnreadableError, read_docx, read_pdf
 from tan_ntm_tf.sheets.records import MAX_JSON, read_json, read_parquet
 from tan_ntm_tf.sheets.references import read_references
 from tan_ntm_tf.sheets.table import Cell, Reread, Table, as_cell
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
-PAGE_READERS = {".pdf": read_pdf, ".docx": read_docx}
+PAGE_READERS = {".pdf": read_pdf, ".docx": read_docx, ".eml": read_eml}
 OLD_FORMATS = (".doc", ".odt", ".rtf")
 OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".tar", ".bib", ".enw", ".xml", *OLD_FORMATS)
+NAMED_FORMATS = {
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".mht", ".mhtml"), "a web page (HTML)"),
+    **dict.fromkeys((".vtt", ".srt", ".sbv", ".ass", ".ssa", ".ttml"), "a file of subtitles"),
+    **dict.fromkeys((".msg", ".pst", ".ost"), "Outlook's mail"),
+}
 MAX_NAMED = 5  # files in one warning
 
 
@@ -30,7 +37,7 @@ def open_table(
     path: Path, sheet: str | None = None, encoding: str | None = None, expected: Sequence[str] = ()
 ) -> Table:
     """Its rows stay in the file. `expected` are names of columns, which help to find the header."""
-    suffix = _suffix(path)
+    suffix = suffix_of(path)
     if sheet and suffix not in (".xlsx", ".xlsm"):
         raise TanNtmError(
             f"{path} is not an xlsx workbook, so it has no sheets. Leave out --sheet."
@@ -39,8 +46,13 @@ def open_table(
         table = _read_folder(path, encoding)
     elif suffix in PAGE_READERS:
         raise TanNtmError(
-            f"{path} would be only one document. Give the folder that holds your PDF or Word "
-            "files, or save this one as .txt to make each line a document."
+            f"{path} would be only one document. Give the folder that holds your PDF, Word or "
+            "e-mail files, or save its text as .txt to make each line a document."
+        )
+    elif suffix in NAMED_FORMATS:
+        raise TanNtmError(
+            f"{path} is {NAMED_FORMATS[suffix]}, which cannot be read. Save it as CSV, with a row "
+            "for each document."
         )
     elif suffix in OTHER_FORMATS:
         raise TanNtmError(
@@ -57,6 +69,8 @@ def open_table(
         table = read_json(path, Lines(path, encoding, MAX_JSON))
     elif suffix in (".csv", ".tsv", ".tab"):
         table = read_delimited(path, Lines(path, encoding), expected)
+    elif is_mbox(path):
+        table = read_mbox(path)
     else:
         table = _read_lines(path, Lines(path, encoding), expected)
     if next(iter(table.rows), None) is None:
@@ -66,13 +80,14 @@ def open_table(
     return table
 
 
-def _suffix(path: Path) -> str:
+def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _read_lines(path: Path, lines: Lines, expected: Sequence[str]) -> Table:
     if references := read_references(path, lines):
         return references
+    require_lines(path, lines)
     filled = Reread(lambda: (line.rstrip("\r\n") for line in lines if line.strip()))
     # A spreadsheet's "Unicode text" is TSV under the name .txt.
     if sum("\t" in line.lstrip() for line in filled) > 0.9 * len(filled):
@@ -93,7 +108,7 @@ def _read_folder(folder: Path, encoding: str | None) -> Table:
             skipped[str(error)].append(name)
         else:
             if not any(map(str.strip, files[name])):
-                is_pdf = _suffix(name) == ".pdf"
+                is_pdf = suffix_of(name) == ".pdf"
                 empty["A scan needs OCR first" if is_pdf else "Add text to each"].append(name)
     for cause, some in skipped.items():
         warn(f"Skipped {_named(some)}, {cause}")
@@ -111,13 +126,13 @@ def _read_folder(folder: Path, encoding: str | None) -> Table:
 
 def _open_file(path: Path, encoding: str | None) -> Iterable[str]:
     """A text file is read on every loop. The others are slow to parse, so their text is kept."""
-    suffix = _suffix(path)
+    suffix = suffix_of(path)
     if suffix in PAGE_READERS:
         return [PAGE_READERS[suffix](path)]
     if suffix in OLD_FORMATS:
         raise UnreadableError(OLD_FORMAT)
     if suffix not in TEXT_SUFFIXES:
-        raise UnreadableError("for not being .txt, .md, .pdf or .docx. Convert any that you need.")
+        raise UnreadableError("for not being .txt, .md, .pdf, .docx or .eml. Convert any you need.")
     try:
         return Lines(path, encoding)
     except NotTextError as error:

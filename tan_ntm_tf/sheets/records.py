@@ -174,7 +174,19 @@ def _flat(record: dict[str, Any]) -> dict[str, Any]:
         inner = (
             {f"{name}.{k}": v for k, v in value.items()}
             if isinstance(value, dict)
-            else {name: value}
+            else {name: _joined_pieces(value)}
         )
         columns.update(inner)
     return columns
+
+
+def _joined_pieces(value: Any) -> Any:
+    """Telegram and other chats give a text as `["It was ", {"type": "bold", "text": "late"}]`."""
+    if not isinstance(value, list) or all(isinstance(piece, str) for piece in value):
+        return value
+    texts: list[Any] = [p.get("text") if isinstance(p, dict) and "type" in p else p for p in value]
+    if not all(isinstance(text, str) for text in texts):
+        return value
+    # Pieces that are all of the type "text" are paragraphs, and others are parts of a sentence.
+    are_paragraphs = all(isinstance(piece, dict) and piece["type"] == "text" for piece in value)
+    return ("\n" if are_paragraphs else "").join(texts)

@@ -12,8 +12,8 @@ from operator import ne
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from tan_ntm_tf.errors import TanNtmError
-from tan_ntm_tf.sheets.lines import tidy
+from tan_ntm_tf.errors import TanNtmError, warn
+from tan_ntm_tf.sheets.lines import mended
 from tan_ntm_tf.text.patterns import fold
 
 # Numbers and dates from a workbook keep their type, so that they can go back into one.
@@ -61,6 +61,7 @@ class Table:
     note: str = ""  # a guess that the user should hear of
     delimiter: str = ""  # of a file whose cells have no types
     questions: Sequence[str] = ()  # a survey's second name for each column
+    headings: Sequence[str] = ()  # as the file has them, before repeated ones were numbered
 
     @property
     def name(self) -> str:
@@ -79,8 +80,23 @@ class Table:
             f"{self.source} has no column {name!r}. Choose from {listed(self.columns)}."
         )
 
+    def with_repeats(self, column: int) -> list[int]:
+        """And the later columns of that name. Jira writes one for each label and each comment."""
+        name = self.columns[column]
+        return [n for n, heading in enumerate(self.headings) if heading == name] or [column]
+
+    def find_one(self, name: str) -> int:
+        """For a use that takes one column, and so cannot join those of one name."""
+        column = self.find(name)
+        if others := [self.columns[n] for n in self.with_repeats(column)[1:]]:
+            warn(
+                f"{self.source} has {1 + len(others)} columns named {self.columns[column]!r}, and "
+                f"this uses the first. The others are {listed(others)}."
+            )
+        return column
+
     def texts(self, column: int) -> list[str]:
-        return [tidy(as_text(row[column])) for row in self.rows]
+        return [mended(as_text(row[column])) for row in self.rows]
 
     def loaded(self) -> Self:
         return replace(self, rows=list(iter(self.rows)))  # `iter` saves a pass for the length
@@ -135,7 +151,7 @@ def from_records(source: Path, records: Iterable[dict[str, Any]]) -> Table:
         require_narrow(source, len(columns))
 
     def rows() -> Iterator[list[Cell]]:
-        return filter(extent, ([as_cell(each.get(name)) for name in columns] for each in records))
+        return ([as_cell(each.get(name)) for name in columns] for each in records)
 
     return Table(source, [as_text(as_cell(name)) for name in columns], Reread(rows))
 

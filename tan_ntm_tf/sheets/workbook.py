@@ -1,10 +1,12 @@
 """An xlsx workbook's sheet as a `Table`."""
 
 import io
+import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import is_not
@@ -13,6 +15,7 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from tan_ntm_tf.errors import TanNtmError
@@ -21,6 +24,7 @@ from tan_ntm_tf.sheets.lines import read_bytes, require_plausible_size
 from tan_ntm_tf.sheets.table import Cell, Reread, Table, as_cell, key, listed
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, OSError)
+MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 
 Filled = dict[int, Cell]  # a row's cells by their column, from 1
 
@@ -29,13 +33,14 @@ def read_workbook(path: Path, sheet: str | None, expected: Sequence[str]) -> Tab
     content = read_bytes(path)
     try:
         # `zipfile` reads no more of a member than the size that it states.
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        unpacked = sum(part.file_size for part in archive.filelist)
         require_plausible_size(path, unpacked, len(content))
         with warnings.catch_warnings(action="ignore"):  # of styles and validations that it skips
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             visible = [page for page in book.worksheets if page.sheet_state == "visible"]
             named = [page for page in book.worksheets if key(page.title) == key(sheet or "")]
-            sheets = {page.title: _filled_rows(page) for page in (named if sheet else visible)}
+            sheets = {p.title: _filled_rows(p, archive) for p in (named if sheet else visible)}
     except DAMAGE as error:
         raise TanNtmError(
             f"{path} is not xlsx, or is damaged or locked. Save it again from a spreadsheet."
@@ -44,20 +49,35 @@ def read_workbook(path: Path, sheet: str | None, expected: Sequence[str]) -> Tab
         raise TanNtmError(f"{path} has no sheet {sheet!r}. Choose from {listed(book.sheetnames)}.")
 
     title = max(sheets, key=lambda title: len(sheets[title]))
-    grid = Reread(lambda: ([*map(row.get, range(1, max(row) + 1))] for row in sheets[title]))
-    table = from_grid(path, grid, expected)
+    table = from_grid(path, Reread(lambda: _grid(sheets[title])), expected)
     if len(filled := [title for title, rows in sheets.items() if rows]) < 2:
         return table
     note = f"Read {title!r}, the longest sheet of {listed(filled)} (--sheet picks another)"
     return replace(table, note=". ".join(filter(None, [note, table.note])))
 
 
-def _filled_rows(page: Any) -> list[Filled]:
-    """A format on a whole row reaches column XFD, so blank cells are not kept."""
+def _filled_rows(page: Any, archive: zipfile.ZipFile) -> dict[int, Filled]:
+    """By their numbers. A format on a whole row reaches column XFD, so blank cells are not kept."""
     page.reset_dimensions()  # some programs record a wrong size
     stored = (filter(partial(is_not, EMPTY_CELL), row) for row in page.iter_rows())
-    rows = ({c.column: _shown(c) for c in row if c.value not in (None, "")} for row in stored)
-    return [*filter(None, rows)]
+    cells = ({c.column: _shown(c) for c in row if c.value not in (None, "")} for row in stored)
+    rows = {number: row for number, row in enumerate(cells, start=1) if row}
+
+    # A cell that is merged down a column holds for each of its rows. openpyxl's quick reader
+    # does not give the merges.
+    numbers = list(rows)
+    for merge in MERGE.findall(archive.read(page._worksheet_path)):
+        column, top, _, bottom = range_boundaries(merge.decode())
+        if column in rows.get(top, {}):
+            for number in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
+                rows[number].setdefault(column, rows[top][column])
+    return rows
+
+
+def _grid(rows: dict[int, Filled]) -> Iterator[list[Cell]]:
+    for number in range(1, max(rows, default=0) + 1):
+        row = rows.get(number, {})
+        yield [*map(row.get, range(1, max(row, default=0) + 1))]
 
 
 def _shown(cell: Any) -> Cell:

@@ -47,7 +47,11 @@ def require_writable(path: Path, table: Table, added_columns: int = 0) -> None:
 
 
 def write_table(
-    path: Path, table: Table, added_columns: Sequence[str], added: Iterable[Sequence[Cell]]
+    path: Path,
+    table: Table,
+    added_columns: Sequence[str],
+    added: Iterable[Sequence[Cell]],
+    delimiter: str = ",",
 ) -> None:
     """`table` with more columns. One of its own that has such a name gains the prefix `input_`."""
     require_writable(path, table, len(added_columns))
@@ -55,21 +59,23 @@ def write_table(
     header: list[Cell] = [*unique(own), *added_columns]
     rows = ([*row, *more] for row, more in zip(table.rows, added, strict=True))
     numeric = _numeric_columns(table) if path.suffix.lower() == ".xlsx" else set()
-    write_rows(path, chain([header], rows), numeric)
+    write_rows(path, chain([header], rows), numeric, delimiter)
 
 
-def write_rows(path: Path, rows: Iterator[list[Cell]], numeric: Collection[int] = ()) -> None:
+def write_rows(
+    path: Path, rows: Iterator[list[Cell]], numeric: Collection[int] = (), delimiter: str = ","
+) -> None:
     """The first is the header. The `numeric` columns have numbers that are written as text."""
     if path.suffix.lower() == ".xlsx":
         _write_xlsx(path, rows, numeric)
         return
     # Without the byte-order mark, Excel misreads accents.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        dialect = "excel-tab" if path.suffix.lower() == ".tsv" else "excel"
-        csv.writer(file, dialect).writerows(map(_defused, row) for row in rows)
+        delimiter = "\t" if path.suffix.lower() == ".tsv" else delimiter
+        csv.writer(file, delimiter=delimiter).writerows(map(defused, row) for row in rows)
 
 
-def _defused(cell: Cell) -> Cell:
+def defused(cell: Cell) -> Cell:
     """A spreadsheet takes a cell that starts with an apostrophe for text."""
     if not isinstance(cell, str):
         return cell
@@ -77,6 +83,11 @@ def _defused(cell: Cell) -> Cell:
     if sign in ("+", "-", "@") and not NUMBER.fullmatch(cell):
         return f"'{cell}" if RUNS.search(unicodedata.normalize("NFKC", cell.lstrip()[1:])) else cell
     return f"'{cell}" if sign == "=" else cell
+
+
+def without_apostrophe(cell: str) -> str:
+    """What `defused` would have made this of. A cell that a user wrote may look the same."""
+    return cell[1:] if cell.startswith("'") and defused(cell[1:]) == cell else cell
 
 
 def _numeric_columns(table: Table) -> set[int]:

@@ -248,3 +248,33 @@ def test_a_pdf_is_refused_at_the_page_that_passes_the_limit(text_of, monkeypatch
 def test_a_single_file_is_pointed_to_its_folder(folder, name):
     with pytest.raises(TanNtmError, match=r"only one document\. Give the folder"):
         read_table(folder({name: b""}) / name)
+
+
+def one_page(resources, stream, annotations="", catalog=""):
+    page = (
+        f"/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F {resources}>>>>{annotations}"
+    )
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R{page}>>",
+        f"<</Length {len(stream)}>>stream\n{stream}\nendstream",
+        "<</Type/Annot/Subtype/Widget/FT/Tx/F 4/T(a)/V(It was late)/DA(/F 9 Tf)/Rect[9 9 200 50]>>",
+    ]
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, start=1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>".encode()
+
+
+def test_a_forms_answers_are_read_and_a_font_without_a_character_map_is_named(tmp_path, capsys):
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    fields = f"/AcroForm<</Fields[5 0 R]/DR<</Font<</F {font}>>>>>>"
+    question = "BT /F 12 Tf 72 720 Td (What happened?) Tj ET"
+    (tmp_path / "form.pdf").write_bytes(one_page(font, question, "/Annots[5 0 R]", fields))
+    glyphs = "<</Type/Font/Subtype/CIDFontType2/BaseFont/X/CIDToGIDMap/Identity>>"
+    unmapped = (
+        f"<</Type/Font/Subtype/Type0/BaseFont/X/Encoding/Identity-H/DescendantFonts[{glyphs}]>>"
+    )
+    garbled = "BT /F 12 Tf 72 720 Td <0037004b0048> Tj ET"
+    (tmp_path / "garbled.pdf").write_bytes(one_page(unmapped, garbled))
+    assert read_table(tmp_path).rows == [["form.pdf", "What happened?\nIt was late"]]
+    assert "garbled.pdf, for having a font without a character map" in capsys.readouterr().err

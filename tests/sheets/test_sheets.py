@@ -214,7 +214,7 @@ def test_a_folder_gives_a_row_for_each_text_file(tmp_path, capsys):
 
 def test_a_file_that_looks_binary_does_not_stop_a_folder(tmp_path, capsys):
     write(tmp_path / "in" / "plain", "one")
-    write(tmp_path / "in" / "underlined", "_\bt_\bw_\bo")
+    write(tmp_path / "in" / "underlined", bytes(range(256)))
     assert read_table(tmp_path / "in").rows == [["plain", "one"]]
     assert "underlined, for looking binary" in capsys.readouterr().err
     assert len(read_table(tmp_path / "in", encoding="latin-1").rows) == 2
@@ -268,7 +268,14 @@ def test_text_columns_can_be_joined_numbered_or_remembered():
     table = table_of(["title", "body"], ["Hi", "a much longer piece of text"], ["", "b"])
     assert find_documents(table, ["1", "Body"]).texts == ["Hi\na much longer piece of text", "b"]
     assert find_documents(table, remembered=["title"]).texts == ["Hi", ""]
-    assert find_documents(table, remembered=["gone"]).text_columns == ["body"]
+    assert find_documents(table, remembered=["title", "gone"]).text_columns == ["title"]
+
+
+def test_no_other_column_stands_in_for_the_models_text_unless_it_is_the_only_one():
+    table = table_of(["airline", "place"], ["Virgin America", "a far longer name of a place"])
+    with pytest.raises(TanNtmError, match=r"from 'review'.*--text-column with one of 'airline'"):
+        find_documents(table, remembered=["review"])
+    assert find_documents(table_of(["text"], ["a b"]), remembered=["review"]).texts == ["a b"]
 
 
 def test_written_text_is_never_a_formula(tmp_path):
