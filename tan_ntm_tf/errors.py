@@ -3,10 +3,15 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NoReturn
 
 # Control codes, line separators, changes of writing direction, and halves of a surrogate pair.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_is_quiet = ContextVar("is_quiet", default=False)
 
 
 class TanNtmError(Exception):
@@ -36,7 +41,17 @@ def say(message: str, verbose: bool = True) -> None:
 
 
 def warn(message: str) -> None:
-    say(f"Warning: {message}")
+    say(f"Warning: {message}", verbose=not _is_quiet.get())
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Without warnings, for a trial reading of what will be read again."""
+    token = _is_quiet.set(True)
+    try:
+        yield
+    finally:
+        _is_quiet.reset(token)
 
 
 def complain(error: TanNtmError | OSError) -> None:

@@ -29,6 +29,7 @@ def replacing(path: Path, like: Path | None = None) -> Iterator[Path]:
     with writing(path):
         target = Path(os.path.realpath(path))  # a link stays one
         draft = target.with_name(f".{os.getpid()}.{target.name}")  # Keras goes by the suffix
+        discard_drafts(target)
         old = (like or target).stat() if (like or target).exists() else None
         try:
             if old:
@@ -100,7 +101,22 @@ def locked(lock: Path, refusal: str | None = None) -> Iterator[None]:
 def discard_drafts(path: Path) -> None:
     """Removes what killed writers of `path` left."""
     for draft in path.parent.glob(f".*.{glob.escape(path.name)}"):
-        draft.unlink()
+        writer = draft.name[1 : -len(path.name) - 1]
+        if writer.isdecimal() and not _is_another_process(int(writer)):
+            with suppress(OSError):  # it may be another user's
+                draft.unlink()
+
+
+def _is_another_process(number: int) -> bool:
+    if os.name != "posix":  # Windows would end the process, and refuses to delete an open file
+        return False
+    try:
+        os.kill(number, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return number != os.getpid()
 
 
 def write_text(path: Path, text: str) -> None:

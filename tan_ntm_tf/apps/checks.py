@@ -57,6 +57,24 @@ def as_texts(documents: Any) -> list[str]:
     return texts
 
 
+def aligned(values: Any, documents: Any) -> Any:
+    """A series in the order of the documents' index, as pandas would match the two."""
+    if not (hasattr(values, "reindex") and hasattr(documents, "reindex")):
+        return values
+    ours, theirs = documents.index, values.index
+    if ours.equals(theirs):
+        return values
+    if theirs.is_unique and ours.isin(theirs).all():
+        return values.reindex(ours)
+    # An index that only counts the rows says no more than a list does.
+    if any(list(index) == list(range(len(index))) for index in (ours, theirs)):
+        return values
+    raise InputError(
+        "The documents and their values have different indexes, so they cannot be matched. Take "
+        "both from one data frame, or pass lists to match them by position."
+    )
+
+
 def require_short(texts: Iterable[str]) -> None:
     for number, text in enumerate(texts, start=1):
         if len(text) > MAX_CHARACTERS:

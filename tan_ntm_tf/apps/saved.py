@@ -18,7 +18,7 @@ from tan_ntm_tf.apps.outputs import checksum, is_read_only
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import locked, replacing, require_writable_folder, write_text, writing
 
-VERSION = 2
+VERSION = 3
 MANIFEST, LOCK = "model.json", ".lock"
 SUFFIXES = {
     "network": "keras",
@@ -27,6 +27,7 @@ SUFFIXES = {
     "view": "npz",
     "context": "npz",
     "topics": "keras",
+    "NOTICE": "txt",
 }
 PART = re.compile("|".join(rf"{part}-[0-9a-f]{{16}}\.{end}" for part, end in SUFFIXES.items()))
 DRAFT = re.compile(rf"\.\d+\.({PART.pattern}|model\.json)")

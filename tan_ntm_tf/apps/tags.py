@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from tan_ntm_tf.apps.checks import as_texts
@@ -61,6 +62,12 @@ def as_tag_lists(column: Any, separator: str | None = None) -> list[list[str]]:
     return [*map(tags, cells)]
 
 
+def read_tags(table: Table, column: int, separator: str | None) -> list[list[str]]:
+    """From that column, and from any others of its name."""
+    columns = (as_tag_lists(table.texts(n), separator) for n in table.with_repeats(column))
+    return [list(dict.fromkeys(chain(*lists))) for lists in zip(*columns, strict=True)]
+
+
 def _as_list(cell: str) -> list[Any] | None:
     """As JSON, Python, NumPy, R and PostgreSQL write one."""
     if not (match := BRACKETED.fullmatch(cell.strip())):
@@ -91,6 +98,9 @@ def tags_column(
     if given:
         return table.find(given)
     names = {n: key(name) for n, name in enumerate(table.columns) if n != passed_over}
+    for column in list(names):
+        for repeat in table.with_repeats(column)[1:]:
+            names.pop(repeat, None)
     for pattern in (re.compile(_kind(flag)), TAG_NAME, *[VAGUE_NAME] * (_kind(flag) == "tags")):
         found = [n for n, name in names.items() if pattern.fullmatch(name)]
         if len(found) > 1:

@@ -14,7 +14,7 @@ from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.cli.topics import load
 from tan_ntm_tf.devices import start_keras
-from tan_ntm_tf.errors import printable, say
+from tan_ntm_tf.errors import TanNtmError, printable, say, warn
 from tan_ntm_tf.sheets.write import require_writable
 from tan_ntm_tf.text.entities import unescape
 
@@ -95,7 +95,13 @@ def report(
     compare: Annotated[
         Path | None, Option(metavar="OLD", help="An earlier input, to show what has changed.")
     ] = None,
-    no_documents: options.NoDocuments = False,
+    with_documents: Annotated[
+        bool | None,
+        Option(
+            "--with-documents/--no-documents",
+            help="Whether the report and its workbook hold texts and ids. Default: as in the fit.",
+        ),
+    ] = None,
     text_column: options.TextColumns = None,
     id_column: options.IdColumn = None,
     sheet: options.Sheet = None,
@@ -111,7 +117,8 @@ def report(
 
     summary = TOPIC_FOLDER.summary(model)
     remembered, known = summary.text_columns, summary.report_columns
-    files = ReportFiles.claim(out, overwrite)
+    has_documents = summary.report_has_documents if with_documents is None else with_documents
+    files = ReportFiles.claim(out, overwrite, has_documents)
     for path in filter(None, (source, compare)):
         shell.require_distinct(files.page.path, path)
         shell.require_distinct(files.workbook.path, path)
@@ -119,7 +126,7 @@ def report(
     id_column = id_column or next((name for name in table.columns if name == known.id_column), None)
     documents = Input(source, text_column, id_column=id_column).documents(table, remembered)
     columns = ReportColumns(id_column, group_by, date_column, date_format, value_column)
-    breakdowns = Breakdowns.read(table, columns, known, not no_documents)
+    breakdowns = Breakdowns.read(table, columns, known)
     old = None
     if compare:  # it is read alike if it is of the same kind
         alike = (sheet, encoding) if compare.suffix == source.suffix else (None, None)
@@ -129,8 +136,13 @@ def report(
     scan = fitted.scan(documents.texts, verbose=True)
     earlier = (old.table.name, fitted.scan(old.texts, verbose=True)) if old else None
     say_tally(fitted, fitted.view.read(scan).tally)
-    analysis = Analysis(fitted, scan, table.name, documents.ids, breakdowns, earlier)
-    files.write(analysis, not no_documents, model.resolve().name)
+    analysis = Analysis(fitted, scan, table.name, documents.given_ids, breakdowns, earlier)
+    for given, own in ((source, analysis), (compare, analysis.other)):
+        if own and not own.is_counted.any():
+            raise TanNtmError(f"{given} has no text to report on. Check its text column.")
+    if analysis.doubt_of_comparison:
+        warn(analysis.doubt_of_comparison)
+    files.write(analysis if has_documents else analysis.without_documents(), model)
     say(f"Wrote {files.page.path} and {files.workbook.path}")
 
 

@@ -112,7 +112,7 @@ def fit(
     codebook, before = as_seeds(seeds), load(earlier) if earlier else None
     remembered = before.summary.text_columns if before else []
     table = given.table(remembered, [label_column] if label_column else []).loaded()
-    coded = table.find(label_column) if label_column else None
+    coded = table.find_one(label_column) if label_column else None
     documents = given.documents(table, remembered, coded)
     known = Known(codebook, [] if coded is None else read_labels(table, coded), before)
     known.require_usable(settings, len(table.rows))
@@ -130,12 +130,14 @@ def _fit(
     out: Path,
     overwrite: bool,
 ) -> None:
+    from tan_ntm_tf.apps.topics.fitted_rows import with_checksums
     from tan_ntm_tf.apps.topics.labelled import say_tally
     from tan_ntm_tf.apps.topics.report import Breakdowns
+    from tan_ntm_tf.apps.topics.report.files import warn_of_quotes
     from tan_ntm_tf.apps.topics.revision import writers
 
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
-    breakdowns = Breakdowns.read(documents.table, columns, inherited, has_documents)
+    breakdowns = Breakdowns.read(documents.table, columns, inherited)
     if sum(map(len, documents.texts)) > MUCH_TEXT and settings.preset != "paper":
         spare_memory()
     with shell.resumable(out) as checkpoints:
@@ -149,12 +151,14 @@ def _fit(
             report_columns=_remembered(documents.table, columns, inherited),
             report_has_documents=has_documents,
         )
-        model = replace(model, summary=summary)
+        model = replace(model, summary=with_checksums(summary, documents))
         say_tally(model, model.view.read(scan).tally, are_new=False)
         say("Writing the table and the report")
         TOPIC_FOLDER.save(
             model, out, overwrite, writers(model, documents, scan, breakdowns, out, has_documents)
         )
+    if not has_documents:
+        warn_of_quotes(out)
 
     print_topics(summary)
     print("", *map(printable, summary.notes), *[""] * bool(summary.notes), sep="\n")

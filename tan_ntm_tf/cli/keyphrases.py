@@ -12,12 +12,14 @@ from tan_ntm_tf.apps.keyphrases.settings import (
     TaggerSettings,
     split_rows,
 )
-from tan_ntm_tf.apps.tags import as_tag_lists, required_tags_column
+from tan_ntm_tf.apps.tags import read_tags, required_tags_column
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.errors import warn
 from tan_ntm_tf.sheets.write import require_writable
 from tan_ntm_tf.takg.config import TopicEncoder
+
+GENERATED = ("keyphrases", "keyphrase_probabilities")  # the columns that `generate` adds
 
 
 def fit(
@@ -50,7 +52,7 @@ def fit(
     table = given.table(also=[tags_column or "tags"]).loaded()
     column = required_tags_column(table, tags_column, "--tags-column")
     documents = given.documents(table, other=column)
-    tags = as_tag_lists(table.texts(column), separator)
+    tags = read_tags(table, column, separator)
     usable = sum(map(len, split_rows(documents.texts, tags, settings)))
     shell.say_example(table, column, tags, "Tags")
     if usable < len(tags):
@@ -85,4 +87,4 @@ def generate(
     results = Tagger.load(saved).generate(documents.texts, top, verbose=True)
     if blank := results.count([]):
         warn(f"{blank:,} of {len(results):,} posts have no known word. They keep a blank row.")
-    shell.write_phrases(output, documents.table, ["keyphrases", "keyphrase_probabilities"], results)
+    shell.write_phrases(output, documents.table, GENERATED, results)

@@ -14,12 +14,12 @@ from tan_ntm_tf.apps.keywords.settings import (
     ExtractorSettings,
     WordSurprisal,
 )
-from tan_ntm_tf.apps.tags import as_tag_lists, tags_column
+from tan_ntm_tf.apps.tags import read_tags, tags_column
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.errors import TanNtmError, say, warn
 from tan_ntm_tf.sheets.documents import Documents
-from tan_ntm_tf.sheets.table import Cell, Table, listed
+from tan_ntm_tf.sheets.table import Cell, Table
 from tan_ntm_tf.sheets.write import require_room, require_writable, write_rows
 from tan_ntm_tf.training.progress import counted
 
@@ -60,7 +60,7 @@ def fit(
     if not no_labels:
         column = tags_column(table, keyword_column, "--keyword-column", extracted_column(table))
     documents = titled_documents(given, table, column)
-    keywords = None if column is None else as_tag_lists(table.texts(column), separator)
+    keywords = None if column is None else read_tags(table, column, separator)
     if column is not None and keywords and any(keywords):
         shell.say_example(table, column, keywords, "Keywords")
     elif not keyword_column:
@@ -137,10 +137,7 @@ def titled_documents(
     """`known` are the text columns on which a model was fitted."""
     if given.text_columns:
         return given.documents(table)
-    documents = replace(given, text_columns=text_columns(table, keywords, known)).documents(table)
-    if len(documents.text_columns) < len(known):
-        warn(f"The model was fitted on {listed(known)}. Name all such columns with --text-column.")
-    return documents
+    return replace(given, text_columns=text_columns(table, keywords, known)).documents(table)
 
 
 def load(model: Path, texts: Sequence[str]) -> "Extractor":

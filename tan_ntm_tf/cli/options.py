@@ -97,7 +97,7 @@ ValueColumn = Annotated[
 ]
 NoDocuments = Annotated[
     bool,
-    Option("--no-documents", help="Leave all texts and ids out of the report and its workbook."),
+    Option("--no-documents", help="Leave texts, ids and names out of the report and workbook."),
 ]
 KeywordColumn = Annotated[
     str | None, Option(metavar="NAME", help="Default: one named like keywords or tags.")

@@ -9,12 +9,13 @@ from typer import Argument, Option
 
 from tan_ntm_tf.apps.keywords.columns import extracted_column, matching_rows
 from tan_ntm_tf.apps.keywords.settings import EXTRACTOR_FOLDER
-from tan_ntm_tf.apps.tags import as_tag_lists, required_tags_column
+from tan_ntm_tf.apps.tags import read_tags, required_tags_column
 from tan_ntm_tf.cli import options
+from tan_ntm_tf.cli.keyphrase_files import aligned_lines
 from tan_ntm_tf.cli.keywords import load, titled_documents
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.errors import TanNtmError, printable, warn
-from tan_ntm_tf.sheets.lines import read_lines, read_text
+from tan_ntm_tf.sheets.lines import read_lines
 from tan_ntm_tf.training.progress import counted
 
 MEASURES = {"precision": "P", "recall": "R", "f1": "F1", "micro_f1": "micro F1", "map": "MAP"}
@@ -81,8 +82,10 @@ def _check_words_occur(topics: list[list[str]], known: set[str], reference: Path
 
 
 def keyphrases(
-    predictions: Annotated[Path, Argument(help="One post a line: a;b;c, the best first.")],
-    gold: Annotated[Path, Argument(help="The right keyphrases, in the same form.")],
+    predictions: Annotated[
+        Path, Argument(help="The table that generate wrote, or one post a line: a;b;c, best first.")
+    ],
+    gold: Annotated[Path, Argument(help="A table with the right tags, or one post a line.")],
     source: Annotated[
         Path | None,
         Option(metavar="FILE", help="The tokenised posts, to score present and absent phrases."),
@@ -93,7 +96,7 @@ def keyphrases(
     """Score ranked keyphrases by F1@k and MAP@k. Any file may be gzipped."""
     from tan_ntm_tf.metrics import keyphrases as measures
 
-    lines = _aligned_lines([predictions, gold, *filter(None, [source])], encoding)
+    lines = aligned_lines(predictions, gold, source, encoding)
     rows = [row for row in zip(*lines, strict=True) if row[1].replace(";", "").strip()]
     if not rows:
         raise TanNtmError(f"{gold} has no keyphrases. Give one post a line, with ; between them.")
@@ -113,20 +116,6 @@ def keyphrases(
         print(f"\n{name:8}" + "".join(f"{label:>10}" for label in MEASURES.values()))
         for k in measures.CUTOFFS:
             print(f"  @{k:<5}" + "".join(f"{scores[f'{m}@{k}']:10.5f}" for m in MEASURES))
-
-
-def _aligned_lines(paths: list[Path], encoding: str | None) -> list[list[str]]:
-    """A blank last line is a post without phrases only if another file has that line."""
-    files = [read_text(path, encoding).removesuffix("\n").split("\n") for path in paths]
-    filled = [max((n for n, line in enumerate(f, 1) if line.strip()), default=0) for f in files]
-    longest = paths[filled.index(max(filled))]
-    for path, lines, own in zip(paths, files, filled, strict=True):
-        if len(lines) < max(filled):
-            raise TanNtmError(
-                f"{path} has {len(lines) if own else 0:,} lines, and {longest} has "
-                f"{max(filled):,}. Each needs one line for every post, in the same order."
-            )
-    return [lines[: max(filled)] for lines in files]
 
 
 def keywords(
@@ -154,7 +143,7 @@ def keywords(
     column = required_tags_column(
         table, keyword_column, "--keyword-column", extracted_column(table)
     )
-    wanted = as_tag_lists(table.texts(column), separator)
+    wanted = read_tags(table, column, separator)
     texts = titled_documents(given, table, column, summary.text_columns if summary else ()).texts
 
     if summary:
@@ -167,7 +156,7 @@ def keywords(
         separator = separator if own_column is None else ";"
         if own_column is None:
             own_column = required_tags_column(own, predicted_column, "--predicted-column")
-        listed = as_tag_lists(own.texts(own_column), separator)
+        listed = read_tags(own, own_column, separator)
         found = [listed[row][:top] for row in matching_rows(own, table, (own_column, column))]
 
     reader = Reader.for_texts(texts, language)

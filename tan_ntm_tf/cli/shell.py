@@ -52,7 +52,7 @@ class Input:
         """`remembered` are a model's text columns, and `other` is a column that is not the text."""
         table = table or self.table(remembered).loaded()
         found = find_documents(table, self.text_columns or (), self.id_column, remembered, other)
-        require_short(found.each_text())  # before TensorFlow is loaded
+        require_short(found.each_text(str))  # before TensorFlow is loaded
         columns = listed(found.text_columns)
         say(f"Read {len(table.rows):,} documents, with the text in column {columns}")
         return found

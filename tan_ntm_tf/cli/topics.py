@@ -38,9 +38,12 @@ def topics(
     ] = None,
     undo: Annotated[bool, Option("--undo", help="Reverse the last command's edits.")] = False,
     documents: Annotated[
-        Path | None, Option(metavar="INPUT", help="For an edit, if MODEL has no labelled.csv.")
+        Path | None,
+        Option(metavar="INPUT", help="The fitted file, if labelled.csv lacks its rows."),
     ] = None,
     text_column: options.TextColumns = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Edit although labelled.csv holds your corrections.")
     ] = False,
@@ -61,7 +64,7 @@ def topics(
     if kinds > 1:
         raise TanNtmError("--undo and --reduce each need a command of their own.")
     if kinds:
-        given = Input(documents, text_column) if documents else None
+        given = Input(documents, text_column, sheet, encoding) if documents else None
         summary = _edit(model, changes, reduce, undo, given, overwrite)
 
     if tree:
@@ -96,7 +99,7 @@ def _edit(
         after = undone(before)
     else:
         if count is not None:
-            changes = {"merge": merges_to(before, count)}
+            changes = {"merge": merges_to(before, count), "names_all": True}
         after = edited(before, revision.evidence, **changes, is_typed=True)
     if after is before:
         say("Nothing to change.")

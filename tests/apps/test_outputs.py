@@ -1,8 +1,12 @@
 """Nothing of the user's is destroyed: not their files, their names, their edits or their model."""
 
 import json
+import os
 import shutil
+import signal
 import stat
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -30,7 +34,10 @@ def fit(tan_ntm, fitted, table, tmp_path, monkeypatch):
     def trained(texts, settings, checkpoints, verbose, known):
         run.calls += 1
         write(checkpoints.for_run(settings), "hours of work")
-        return other(fitted, settings.seed), fitted._fitted.scan(texts)
+        model = other(fitted, settings.seed)
+        return replace(
+            model, summary=replace(model.summary, documents=len(texts))
+        ), fitted._fitted.scan(texts)
 
     def run(*flags):
         status, _, errors = tan_ntm("fit", table, "--out", tmp_path / "model", *flags)
@@ -118,7 +125,7 @@ def test_a_refit_keeps_the_users_work_unless_told(fit, tan_ntm, tmp_path, work):
     assert "--overwrite" in fit("--seed", 2)
     assert (fit.calls, contents(model)) == (2, before)
     assert fit("--seed", 2, "--overwrite") == "done"
-    assert (len(contents(model)), TOPIC_FOLDER.summary(model).seed) == (8, 2)
+    assert (len(contents(model)), TOPIC_FOLDER.summary(model).seed) == (9, 2)
     assert stat.S_IMODE((model / "labelled.csv").stat().st_mode) == 0o600
 
 
@@ -149,7 +156,7 @@ def test_python_saves_the_same_model_beside_its_table_and_another_never(fit, fit
     with pytest.raises(TanNtmError, match="named"):
         fitted.save(model)
     fitted.save(model, overwrite=True)
-    assert len(contents(model)) == 5
+    assert len(contents(model)) == 6
 
 
 def test_a_second_fit_and_an_impossible_folder_are_refused_before_training(fit, tmp_path):
@@ -216,3 +223,46 @@ def test_a_kill_at_any_point_of_a_save_leaves_one_whole_model(
         save(moment, 3)
         assert len(contents(moment)) == 6
     assert seen == {1 if has_old else None, 2}
+
+
+STOPPED = """
+import os, sys
+from tan_ntm_tf import cli
+from tan_ntm_tf.apps.topics import labelled
+labels, number = labelled.labels, int(sys.argv.pop())
+def until_stopped(*arguments):
+    yield from labels(*arguments)
+    os.kill(os.getpid(), number)
+labelled.labels = until_stopped
+cli.run()
+"""
+
+
+def test_a_stopped_command_leaves_no_copy_of_the_documents(saved, table, tan_ntm, tmp_path):
+    out, scratch = tmp_path / "out" / "a.xlsx", tmp_path / "scratch"
+    scratch.mkdir()
+    arguments = ["transform", str(saved), str(table), "--out", str(out)]
+
+    def stopped_by(number):
+        command = [sys.executable, "-c", STOPPED, *arguments, str(number)]
+        environment = {**os.environ, "TMPDIR": str(scratch)}
+        return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True).returncode
+
+    assert stopped_by(signal.SIGTERM) == 143
+    assert [*out.parent.iterdir(), *scratch.iterdir()] == []
+    assert (stopped_by(signal.SIGKILL), len(contents(out.parent))) == (-9, 1)
+    running = write(out.with_name(f".{os.getppid()}.a.xlsx"), "another command's draft")
+    assert tan_ntm(*arguments)[0] == 0
+    assert {*out.parent.iterdir()} == {out, running}
+
+
+def test_opening_a_folder_removes_the_hidden_copies_that_a_killed_save_left(saved, tmp_path):
+    folder = shutil.copytree(saved, tmp_path / "model")
+    before = contents(folder)
+    for name in (".new.labelled.csv", ".123..new.report.html"):
+        write(folder / name, "the documents")
+    with locked(folder / ".lock"):
+        TOPIC_FOLDER.summary(folder)
+        assert (folder / ".new.labelled.csv").exists()
+    TOPIC_FOLDER.summary(folder)
+    assert contents(folder) == before

@@ -163,3 +163,21 @@ for arguments in (["--help"], ["fit", "--help"], ["topics", sys.argv[1]]):
 sys.exit(bool({"numpy", "sklearn", "keras"} & sys.modules.keys()))
 """
     assert subprocess.run([sys.executable, "-c", check, saved], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize("flag", ["--group-by", "--date-column", "--label-column", "--stop-words"])
+def test_a_second_value_never_replaces_the_first_silently(tan_ntm, flag):
+    status, _, errors = tan_ntm("fit", "in.csv", flag, "a", f"{flag}=b")
+    assert (status, f"{flag} is given twice" in errors) == (1, True)
+
+
+def test_keyphrases_score_reads_the_table_that_generate_wrote(tan_ntm, tmp_path):
+    rows = [["a b", "x|y", "x; z", "0.6; 0.4"], ["c, d", "w", "v; w", "0.5; 0.5"]]
+    header = ["text", "tags", "keyphrases", "keyphrase_probabilities"]
+    tagged = write(tmp_path / "tagged.csv", csv_text([header, *rows]))
+    gold = write(tmp_path / "gold.csv", csv_text(row[:2] for row in [header, *rows[::-1]]))
+    lines = write(tmp_path / "p.csv", "x;z\nv;w\n"), write(tmp_path / "g.txt", "x;y\nw\n")
+    expected = tan_ntm("keyphrases", "score", *lines, "--json")[1]
+    assert json.loads(expected)["precision@1"] == 0.5
+    for right in (tagged, gold, lines[1]):
+        assert tan_ntm("keyphrases", "score", tagged, right, "--json")[1] == expected

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tan_ntm_tf.apps.topics.model import Fitted
 
 MAX_WORDS = 10_000  # characters of a seed's words
+UNCODED = ("-1", "-1.0", "-1,0")  # as scikit-learn and BERTopic mark a row without a label
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +110,7 @@ def as_seeds(given: Any) -> dict[str, str]:
 
 def read_labels(table: Table, column: int) -> list[str]:
     labels = (as_label(row[column]).strip() for row in table.rows)
-    return ["" if label in MISSING else label for label in labels]
+    return ["" if label in MISSING or label in UNCODED else label for label in labels]
 
 
 def as_label(value: Any) -> str:

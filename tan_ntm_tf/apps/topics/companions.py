@@ -17,7 +17,7 @@ from tan_ntm_tf.files import replacing, write_text
 
 LABELLED, REPORT, WORKBOOK = "labelled.csv", "report.html", "summary.xlsx"
 COMMANDS = {LABELLED: "transform", REPORT: "report", WORKBOOK: "report"}  # which write them too
-HIDDEN = re.compile(rf"(\.\d+)*\.(new|[0-9a-f]{{16}})\.({'|'.join(COMMANDS)})")
+HIDDEN = re.compile(rf"(\.\d+\.)?\.(new|[0-9a-f]{{16}})\.({'|'.join(COMMANDS)})")
 
 Writers = Mapping[str, Callable[[Path], object]]  # by a companion's name
 
@@ -62,6 +62,10 @@ def bring_back(folder: Path) -> None:
         with suppress(OSError):  # there is none, or the folder is someone else's
             if (hidden := _hidden(folder, _owner(folder), name)).exists():
                 hidden.replace(folder / name)
+
+
+def has_hidden(folder: Path) -> bool:
+    return any(HIDDEN.fullmatch(path.name) for path in folder.glob(".*"))
 
 
 def tidy(folder: Path) -> None:

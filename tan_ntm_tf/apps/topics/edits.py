@@ -29,10 +29,12 @@ def edited(
     split: Sequence[int] = (),
     names: Mapping[int, str] | None = None,
     is_typed: bool = False,
+    names_all: bool = False,
 ) -> Fitted:
     """As one edit, which one `undone` reverses. A merged topic has its parts' lowest number.
 
-    Without a `scan` of documents nothing can be split, and a changed topic has no NPMI.
+    Without a `scan` of documents nothing can be split, and a changed topic has no NPMI. With
+    `names_all`, a name says that unnamed topics have joined it, since the user did not pick them.
     """
     summary, names = model.summary, names or {}
     _require_possible(model, merge, drop, split)
@@ -55,7 +57,7 @@ def edited(
         summary=replace(summary, edits=[*summary.edits, edit]),
         arrays=replace(model.arrays, splits=splits),
     )
-    topics = _describe(model, changed, scan) if merge or drop or split else model.topics
+    topics = _describe(model, changed, scan, names_all) if merge or drop or split else model.topics
 
     after, chosen = replace(summary, topics=topics), {}
     for number, name in names.items():
@@ -94,7 +96,7 @@ def _require_possible(
         raise InputError(f"That would leave {left} topics. Keep from 1 to {MAX_TOPICS}.")
 
 
-def _describe(before: Fitted, after: Fitted, scan: Scan | None) -> list[Topic]:
+def _describe(before: Fitted, after: Fitted, scan: Scan | None, names_all: bool) -> list[Topic]:
     edit, old = after.summary.edits[-1], {topic.topic: topic for topic in before.topics}
     parents = {min(group): group for group in edit.merged}
     halves = {number: pair[:1] for pair in edit.split for number in pair}
@@ -107,7 +109,10 @@ def _describe(before: Fitted, after: Fitted, scan: Scan | None) -> list[Topic]:
         if number not in parents | halves:
             topics.append(replace(old[number], share=share))
             continue
-        name = " and ".join(old[n].name for n in (parents | halves)[number] if old[n].is_named)
+        parts = [old[n] for n in (parents | halves)[number]]
+        name = " and ".join(part.name for part in parts if part.is_named)
+        if name and names_all and (unnamed := sum(not part.is_named for part in parts)):
+            name += " and another topic" if unnamed == 1 else f" and {unnamed} other topics"
         if name and number in halves:
             name = f"{name}: {default_name(own)}"
         is_free = len(name) <= MAX_NAME and all(

@@ -14,9 +14,9 @@ from sklearn.base import TransformerMixin
 
 from tan_ntm_tf import metrics
 from tan_ntm_tf.apps.base import RandomState
-from tan_ntm_tf.apps.checks import PathLike, Texts, as_texts, is_missing, require_whole
+from tan_ntm_tf.apps.checks import PathLike, Texts, aligned, as_texts, is_missing, require_whole
 from tan_ntm_tf.apps.saved import Saved
-from tan_ntm_tf.apps.topics.codebook import Known, as_label, as_seeds
+from tan_ntm_tf.apps.topics.codebook import UNCODED, Known, as_label, as_seeds
 from tan_ntm_tf.apps.topics.edits import as_numbers, edited, undone
 from tan_ntm_tf.apps.topics.explanation import Explanation
 from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
@@ -194,7 +194,7 @@ class TopicModel(TransformerMixin, Exploring):
     def reduce(self, n_topics: int, X: Texts | None = None) -> Self:
         """Merges along the `hierarchy` until that many are left."""
         merges = merges_to(self._model, n_topics)
-        return self._adopt(edited(self._model, self._scan(X), merge=merges))
+        return self._adopt(edited(self._model, self._scan(X), merge=merges, names_all=True))
 
     def undo(self) -> Self:
         return self._adopt(undone(self._model))
@@ -231,7 +231,8 @@ class TopicModel(TransformerMixin, Exploring):
         else:
             if not overwrite and saved.summary.edits != self._seen_edits:
                 TOPIC_FOLDER.require_work_safe(folder, model.summary)
-            Revision(saved, Fitted.load(saved)).save(model, overwrite)
+            if model.summary != saved.summary:
+                Revision(saved, Fitted.load(saved)).save(model, overwrite)
         self._seen_edits = model.summary.edits
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
@@ -297,9 +298,12 @@ class TopicModel(TransformerMixin, Exploring):
         if documents is not None:
             return self._model.scan(as_texts(documents))
         if isinstance(folder := self._documents, Path):
-            self._documents = None
-            with suppress(TanNtmError):
-                self._documents = Revision(TOPIC_FOLDER.open(folder), self._model).scan
+            saved, scan = None, None
+            with suppress(TanNtmError):  # the folder may be gone
+                saved = TOPIC_FOLDER.open(folder)
+            if saved and _is_same_fit(saved, self._model):
+                scan = Revision(saved, Fitted.load(saved)).scan
+            self._documents = scan
         return self._documents  # type: ignore[return-value]
 
     def _examples(self, scan: Scan, count: int) -> list[list[Example]]:
@@ -335,7 +339,7 @@ class TopicModel(TransformerMixin, Exploring):
             if not isinstance(self.earlier, str | os.PathLike):
                 raise InputError("earlier must be a model's folder. Save the model first.")
             earlier = TopicModel.load(self.earlier)._model
-        known = Known(as_seeds(self.seeds), self._labels(y), earlier)
+        known = Known(as_seeds(self.seeds), self._labels(aligned(y, documents)), earlier)
         known.require_usable(settings, len(texts))
 
         import_keras()
@@ -355,7 +359,7 @@ class TopicModel(TransformerMixin, Exploring):
             return []
         given = np.asarray(y if hasattr(y, "shape") else np.fromiter(y, object), object).ravel()
         if self.use_labels or 2 * sum(map(is_missing, given)) >= len(given):
-            return ["" if (name := as_label(label)) == "-1" else name for label in given]
+            return ["" if (name := as_label(label)) in UNCODED else name for label in given]
         return []
 
     def _adopt(self, model: Fitted) -> Self:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tan_ntm_tf import __version__
 from tan_ntm_tf.apps.saved import archive
 from tan_ntm_tf.apps.topics.codebook import Known
+from tan_ntm_tf.apps.topics.fitted_rows import text_checksums
 from tan_ntm_tf.apps.topics.learning import learn
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.network import Network, open_network
@@ -73,6 +74,7 @@ def fit(
         synonyms=[*map(list, settings.synonyms)],
         steered_by=known.description,
         retired=list(start.retired),
+        checksums=text_checksums(texts),
         **learned.facts,
     )
     arrays = ViewArrays(centres @ centres.T)

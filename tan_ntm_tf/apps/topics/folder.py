@@ -1,15 +1,16 @@
 """A topic model's folder, which also holds the user's work: their edits, table and report."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from tan_ntm_tf.apps.outputs import is_read_only
-from tan_ntm_tf.apps.saved import Files, Format, Model, Saved, manifest_or_nothing, refusal
+from tan_ntm_tf.apps.saved import LOCK, Files, Format, Model, Saved, manifest_or_nothing, refusal
 from tan_ntm_tf.apps.topics import companions
 from tan_ntm_tf.apps.topics.summary import TopicSummary
 from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.files import locked
 
 
 class TopicFormat(Format[TopicSummary]):
@@ -88,6 +89,9 @@ class TopicFormat(Format[TopicSummary]):
     def _read_manifest(self, folder: Path) -> tuple[Files, TopicSummary]:
         found = super()._read_manifest(folder)
         companions.bring_back(folder)
+        if companions.has_hidden(folder):  # a killed save leaves copies of the documents
+            with suppress(TanNtmError, OSError), locked(folder / LOCK, "A save is under way."):
+                companions.tidy(folder)
         return found
 
 

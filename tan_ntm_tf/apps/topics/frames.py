@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tan_ntm_tf.apps.checks import is_missing
+from tan_ntm_tf.apps.checks import aligned, is_missing
 from tan_ntm_tf.apps.topics.labelled import TOP, columns, labels
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.report.analysis import CrossTable
@@ -34,7 +34,7 @@ def crossed(model: Fitted, table: CrossTable, counts: bool) -> Any:
     return pandas.DataFrame(values.T, pandas.Index(table.labels, name=table.title), names)
 
 
-def as_table(documents: int, **given: Any) -> tuple[Table, dict[str, str]]:
+def as_table(documents: Any, count: int, **given: Any) -> tuple[Table, dict[str, str]]:
     """Of the lists that are not None, and each one's column. A series keeps its name."""
     names: dict[str, str] = {}
     cells = []
@@ -42,11 +42,9 @@ def as_table(documents: int, **given: Any) -> tuple[Table, dict[str, str]]:
         if values is None:
             continue
         is_list = isinstance(values, Iterable) and not isinstance(values, str)
-        cells.append([*map(_cell, values)] if is_list else [])
-        if len(cells[-1]) != documents:
-            raise InputError(
-                f"Give {kind} as a list with one for each of the {documents:,} documents."
-            )
+        cells.append([*map(_cell, aligned(values, documents))] if is_list else [])
+        if len(cells[-1]) != count:
+            raise InputError(f"Give {kind} as a list with one for each of the {count:,} documents.")
         name = getattr(values, "name", None)
         is_usable = isinstance(name, str) and name.strip() and name not in (*given, *names.values())
         names[kind] = str(name) if is_usable else kind.removesuffix("s")

@@ -1,8 +1,10 @@
 """The labelled table: the user's rows, each with its topics."""
 
+import csv
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import compress
+from contextlib import suppress
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +13,13 @@ from numpy.typing import NDArray
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Reading, in_parts, unknown_warning
 from tan_ntm_tf.apps.topics.summary import default_name
-from tan_ntm_tf.errors import say, warn
-from tan_ntm_tf.sheets.table import Cell, Table, as_text
-from tan_ntm_tf.sheets.write import write_table
+from tan_ntm_tf.errors import TanNtmError, say, warn
+from tan_ntm_tf.sheets.lines import MAX_LINE, Lines
+from tan_ntm_tf.sheets.table import Cell, Table, as_text, extent, require_narrow, unique
+from tan_ntm_tf.sheets.write import defused, without_apostrophe, write_table
 
 TOP, NAME, SCORE = "top_topic", "top_topic_name", "fit_score"
+ROUNDING = 0.0011  # a fit score has three decimals, and another processor may floor it otherwise
 
 
 def columns(model: Fitted) -> list[str]:
@@ -37,7 +41,7 @@ def labels(model: Fitted, reading: Reading) -> Iterator[list[Cell]]:
 
 
 def write_labelled(
-    path: Path, model: Fitted, table: Table, readings: Iterable[Reading]
+    path: Path, model: Fitted, table: Table, readings: Iterable[Reading], delimiter: str = ","
 ) -> NDArray[np.int64]:
     """`readings` are of the table's rows in order, in any number of parts. Gives the tally."""
     tally = np.zeros(4, np.int64)
@@ -45,10 +49,15 @@ def write_labelled(
     def cells() -> Iterator[list[Cell]]:
         for reading in readings:
             tally[:] += reading.tally
-            yield from labels(model, reading)
+            for own in labels(model, reading):
+                yield [*map(_with_decimal_comma, own)] if delimiter == ";" else own
 
-    write_table(path, table, columns(model), cells())
+    write_table(path, table, columns(model), cells(), delimiter)
     return tally
+
+
+def _with_decimal_comma(cell: Cell) -> Cell:
+    return str(cell).replace(".", ",") if isinstance(cell, float) else cell
 
 
 def say_tally(model: Fitted, tally: NDArray[np.int64], are_new: bool = True) -> None:
@@ -63,23 +72,62 @@ def say_tally(model: Fitted, tally: NDArray[np.int64], are_new: bool = True) -> 
         warn(f"{warning}. Such a row is kept, with no topic.")
 
 
-def without_labels(table: Table, model: Fitted) -> Table:
-    """The user's own columns of a labelled table, with any that they have added since."""
-    is_own = [name not in columns(model) for name in table.columns]
-    rows = [[*compress(row, is_own)] for row in table.rows]
-    return replace(table, columns=[*compress(table.columns, is_own)], rows=rows)
+def read_labelled(path: Path) -> Table:
+    """With no guess that could lose a row: the first is the header, and the rest are documents."""
+    csv.field_size_limit(MAX_LINE)
+    lines = Lines(path)
+    first = next(iter(lines), "")
+    delimiter = max(",;\t", key=lambda mark: len(re.findall(f'{mark}"?(top_)?topic_', first)))
+    try:
+        header, *rows = filter(None, csv.reader(lines, delimiter=delimiter))
+    except (ValueError, csv.Error) as error:
+        raise TanNtmError(f"{path} cannot be read as CSV.") from error
+    width = max([len(header), *map(extent, rows)])
+    require_narrow(path, width)
+    names = (without_apostrophe(name) for name in (header + [""] * width)[:width])
+    named = unique(name or f"column {n}" for n, name in enumerate(names, start=1))
+    cells: list[list[Cell]] = [[*(row + [""] * (width - len(row)))[:width]] for row in rows]
+    return Table(path, named, cells, delimiter=delimiter)
+
+
+def as_it_was_given(table: Table, model: Fitted) -> Table:
+    """The user's own columns, with any that they have added, and without our apostrophes."""
+    summary, ours = model.summary, columns(model)
+    kept = [n for n, name in enumerate(table.columns) if name not in ours]
+    names = [table.columns[n] for n in kept]
+    for name in (*summary.text_columns, *astuple(summary.report_columns)):
+        if f"input_{name}" in names and name not in names:  # it had the name of one of ours
+            names[names.index(f"input_{name}")] = name
+    written = list(table.rows)
+    rows: list[list[Cell]] = [
+        [without_apostrophe(as_text(row[n])) for n in kept] for row in written
+    ]
+    for name, numbers in summary.apostrophes.items():
+        if name in names and len(rows) == summary.documents:
+            column = names.index(name)
+            for number in numbers:
+                rows[number][column] = written[number][kept[column]]
+    return replace(table, columns=names, rows=rows)
 
 
 def has_corrections(table: Table, model: Fitted, reading: Reading) -> bool:
-    """Whether someone has changed a row's topic. Release 0.1.0 left a renamed one's first name."""
-    if not {TOP, NAME} <= {*table.columns}:
-        return True
-    places = table.columns.index(TOP), table.columns.index(NAME)
-    allowed = [
-        {(str(topic.topic), name.lstrip("'")) for name in (topic.name, default_name(topic.words))}
-        for topic in model.topics
-    ] + [{("", "")}]
-    return any(
-        tuple(as_text(row[place]).lstrip("'") for place in places) not in allowed[top]
-        for row, top in zip(table.rows, reading.tops, strict=True)
+    """Whether someone has typed in a column of ours."""
+    ours = enumerate(columns(model))
+    places = {n: table.columns.index(name) for n, name in ours if name in table.columns}
+    # Release 0.1.0 left a renamed topic's first name in the table.
+    first_names = {topic.name: default_name(topic.words) for topic in model.topics}
+
+    def is_same(found: str, expected: Cell) -> bool:
+        if expected is None:
+            return not found.strip()
+        if isinstance(expected, str):
+            return found in (expected, defused(expected), first_names[expected])
+        with suppress(ValueError):
+            return abs(float(found.replace(",", ".")) - float(str(expected))) < ROUNDING
+        return False
+
+    return not all(
+        is_same(as_text(row[place]), cells[n])
+        for row, cells in zip(table.rows, labels(model, reading), strict=True)
+        for n, place in places.items()
     )

@@ -19,6 +19,7 @@ from tan_ntm_tf.apps.topics.view import View, ViewArrays
 from tan_ntm_tf.corpus.corpus import like_lengths
 from tan_ntm_tf.devices import import_keras
 from tan_ntm_tf.text.lexicon import Lexicon
+from tan_ntm_tf.text.meaning import wordllama_notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,9 @@ class Fitted:
         return model
 
     def parts(self) -> dict[str, bytes]:
-        own = self.arrays.parts() | ({"gauge": self.gauge.archive()} if self.gauge else {})
+        own = self.arrays.parts()
+        if self.gauge:  # which holds WordLlama's vectors
+            own |= {"gauge": self.gauge.archive(), "NOTICE": wordllama_notice()}
         return common_parts(self.network.archive, self.lexicon.fields()) | own
 
     @property

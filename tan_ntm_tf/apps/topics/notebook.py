@@ -47,7 +47,7 @@ class Exploring(Estimator[Fitted]):
     def by_group(self, X: Texts, groups: Any, *, counts: bool = False) -> Any:
         """A row for each group, with each topic's share of its texts, or their number."""
         texts = _some_texts(X)
-        table, _ = frames.as_table(len(texts), groups=() if groups is None else groups)
+        table, _ = frames.as_table(X, len(texts), groups=() if groups is None else groups)
         parts = by_group(table.columns[0], table.texts(0), most=len(texts))
         analysis = Analysis(self._model, self._model.scan(texts))
         return frames.crossed(self._model, analysis.cross(parts), counts)
@@ -75,12 +75,18 @@ class Exploring(Estimator[Fitted]):
         dates: Any = None,
         values: Any = None,
         date_format: str | None = None,
-        documents: bool = True,
+        documents: bool | None = None,
         overwrite: bool = False,
     ) -> Path:
-        """Writes the page, and its workbook beside it. Without `documents` they quote none."""
-        files = ReportFiles.claim(Path(path).expanduser(), overwrite)
-        files.write(self._analysis(X, groups, dates, values, date_format, documents), documents)
+        """Writes the page, and its workbook beside it. Without `documents` they quote none.
+
+        By default they have them, unless the model was fitted with `--no-documents`.
+        """
+        if documents is None:
+            documents = self._model.summary.report_has_documents
+        files = ReportFiles.claim(Path(path).expanduser(), overwrite, documents)
+        analysis = self._analysis(X, groups, dates, values, date_format)
+        files.write(analysis if documents else analysis.without_documents())
         return files.page.path
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
@@ -125,14 +131,15 @@ class Exploring(Estimator[Fitted]):
         dates: Any = None,
         values: Any = None,
         form: str | None = None,
-        has_documents: bool = True,
     ) -> Analysis:
         texts = _some_texts(documents)
-        table, names = frames.as_table(len(texts), groups=groups, dates=dates, values=values)
+        table, names = frames.as_table(
+            documents, len(texts), groups=groups, dates=dates, values=values
+        )
         columns = ReportColumns(
             None, names.get("groups"), names.get("dates"), form, names.get("values")
         )
-        breakdowns = Breakdowns.read(table, columns, has_documents=has_documents)
+        breakdowns = Breakdowns.read(table, columns)
         return Analysis(self._model, self._model.scan(texts), breakdowns=breakdowns)
 
 

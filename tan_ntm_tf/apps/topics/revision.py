@@ -1,4 +1,7 @@
-"""Editing a saved model, and bringing the table and the report in its folder up to date."""
+"""Editing a saved model, and bringing the table and the report in its folder up to date.
+
+Those are rebuilt from exactly the rows that were fitted, or the edit is refused.
+"""
 
 import shutil
 from collections.abc import Callable
@@ -9,17 +12,24 @@ from pathlib import Path
 from tan_ntm_tf.apps.saved import Saved, manifest_or_nothing
 from tan_ntm_tf.apps.topics import companions
 from tan_ntm_tf.apps.topics.companions import LABELLED, REPORT, WORKBOOK, Writers
+from tan_ntm_tf.apps.topics.fitted_rows import NotFittedRowsError, fitted_documents
 from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.labelled import TOP, has_corrections, without_labels, write_labelled
+from tan_ntm_tf.apps.topics.labelled import (
+    as_it_was_given,
+    has_corrections,
+    read_labelled,
+    write_labelled,
+)
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.reading import Scan
 from tan_ntm_tf.apps.topics.report import Analysis, Breakdowns, render, write_workbook
 from tan_ntm_tf.apps.topics.report.html_page import lacks_documents
 from tan_ntm_tf.apps.topics.summary import ReportColumns, TopicSummary
-from tan_ntm_tf.errors import TanNtmError, warn
-from tan_ntm_tf.sheets.documents import Documents, find_documents
-from tan_ntm_tf.sheets.read import open_table
+from tan_ntm_tf.errors import TanNtmError, say, warn
+from tan_ntm_tf.sheets.documents import Documents
 from tan_ntm_tf.sheets.table import Table
+
+Rows = tuple[Documents, ReportColumns]
 
 
 def writers(
@@ -29,37 +39,42 @@ def writers(
     breakdowns: Breakdowns,
     folder: Path,
     has_documents: bool,
+    delimiter: str = ",",
 ) -> Writers:
-    name = folder.resolve().name
-    analysis = Analysis(model, scan, model.summary.source or name, documents.ids, breakdowns)
+    title = model.summary.source or folder.resolve().name
+    analysis = Analysis(model, scan, title, documents.given_ids, breakdowns)
+    shown = analysis if has_documents else analysis.without_documents()
     return {
         LABELLED: lambda path: write_labelled(
-            path, model, documents.table, [model.view.read(scan)]
+            path, model, documents.table, [model.view.read(scan)], delimiter
         ),
-        REPORT: lambda path: path.write_bytes(render(analysis, has_documents, name)),
-        WORKBOOK: lambda path: write_workbook(path, analysis, has_documents),
+        REPORT: lambda path: path.write_bytes(render(shown, folder)),
+        WORKBOOK: lambda path: write_workbook(path, shown),
     }
 
 
 class Revision:
-    """`model` is the one that is `saved`. The folder's table supplies its documents."""
+    """`model` is the one that is `saved`. The folder's table, or else `given`, has its rows."""
 
     def __init__(
         self, saved: Saved[TopicSummary], model: Fitted, given: Documents | None = None
     ) -> None:
         self.saved, self.model, self.folder = saved, model, saved.folder
         self._checksums = companions.checksums(self.folder)
-        self._own = self._read_documents()
-        self._given, self._documents = given, self._own or given
+        self._given = given
+        self._table: Table | None = None  # the folder's, if the rows come from it
+        self._rows = self._find_rows()
 
     @cached_property
     def scan(self) -> Scan | None:
-        return self.model.scan(self._documents.texts) if self._documents else None
+        return self.model.scan(self._rows[0].texts) if self._rows else None
 
     @property
     def evidence(self) -> Scan | None:
-        """What an edit is learned from: the documents that were given, or else the folder's."""
-        return self.model.scan(self._given.texts) if self._given and self._own else self.scan
+        """What an edit is learned from. A folder with nothing to rebuild may take any documents."""
+        if self._given and not self._rows:
+            return self.model.scan(self._given.texts)
+        return self.scan
 
     def save(self, edited: Fitted, overwrite: bool = False) -> list[str]:
         """Gives the names of the files that it wrote anew."""
@@ -67,68 +82,87 @@ class Revision:
         theirs, fresh = companions.users_own(self.folder), self._writers(edited)
         listed = manifest_or_nothing(self.folder).get("companions", {})
         unlike = {name for name, now in self._checksums.items() if now != listed.get(name)}
-        if LABELLED not in theirs or not self._is_corrected():
+        if self._table and (LABELLED not in theirs or not self._is_corrected(self._table)):
             unlike.discard(LABELLED)
-        elif not (overwrite and LABELLED in fresh):
-            self._leave_table(edited, overwrite)
-            fresh.pop(LABELLED, None)
+        elif self._table and not overwrite:
+            self._leave_table(edited)
+            del fresh[LABELLED]
         for name in self._checksums.keys() - fresh.keys() - {LABELLED}:
             warn(f"{name} still has the old topics. Write it again with `tan-ntm report`.")
         for name in sorted(unlike & fresh.keys()):
             copy = f"earlier-{self._checksums[name][:6]}-{name}"
             shutil.copy2(self.folder / name, self.folder / copy)
-            warn(f"{name} was not as the model left it, so it is kept as {copy}.")
+            warn(
+                f"{name} was not as the model left it, so it is kept as {copy}. Delete that too "
+                "before you share the folder."
+            )
 
         kept = {name: partial(shutil.copyfile, self.folder / name) for name in self._checksums}
         still_theirs = {name for name in theirs if name == LABELLED or name not in fresh}
         TOPIC_FOLDER.update(self.saved, edited, {**kept, **fresh}, still_theirs, self._checksums)
         return [*fresh]
 
+    def _find_rows(self) -> Rows | None:
+        given = self._given_rows(self._given.table) if self._given else None
+        if LABELLED not in self._checksums:
+            return given
+        path = self.folder / LABELLED
+        try:
+            table = read_labelled(path)
+            rows = fitted_documents(as_it_was_given(table, self.model), self.model.summary)
+        except (NotFittedRowsError, TanNtmError) as error:
+            if given:
+                return given
+            cause = error if isinstance(error, NotFittedRowsError) else "it cannot be read"
+            raise TanNtmError(
+                f"{path} no longer has the rows that were fitted: {cause}. Nothing was changed. "
+                f"Give {self._source} to `tan-ntm topics` as --documents, or move that table out "
+                "of the folder."
+            ) from error
+        self._table = table
+        return rows
+
+    def _given_rows(self, table: Table) -> Rows | None:
+        try:
+            return fitted_documents(table, self.model.summary)
+        except NotFittedRowsError as error:
+            if self._checksums:
+                raise TanNtmError(
+                    f"{table.source} does not have the rows that were fitted: {error}. Nothing "
+                    f"was changed. Give {self._source} as it was then."
+                ) from error
+        say("These are not the documents that were fitted, so they only guide this edit.")
+        return None
+
+    @property
+    def _source(self) -> str:
+        name = self.model.summary.source
+        return f"the fitted file ({name})" if name else "the fitted file"
+
     def _writers(self, edited: Fitted) -> dict[str, Callable[[Path], object]]:
         """A report that has no documents never gains them."""
-        if not (self._documents and self.scan):
+        if not (self._rows and self.scan):
             return {}
-        summary = edited.summary
+        (documents, columns), summary = self._rows, edited.summary
         has_documents = summary.report_has_documents and not lacks_documents(self.folder / REPORT)
-        known, table = summary.report_columns, self._documents.table
-        breakdowns = Breakdowns.read(table, ReportColumns(), known, has_documents)
-        found = writers(edited, self._documents, self.scan, breakdowns, self.folder, has_documents)
-        return {n: found[n] for n in found if self._own or n in self._checksums.keys() - {LABELLED}}
+        breakdowns = Breakdowns.read(documents.table, ReportColumns(), columns)
+        delimiter = self._table.delimiter if self._table else ","  # as the user saved it
+        found = writers(
+            edited, documents, self.scan, breakdowns, self.folder, has_documents, delimiter
+        )
+        return {name: found[name] for name in found if self._table or name in self._checksums}
 
-    @cached_property
-    def _table(self) -> Table | None:
-        expected = [*self.model.summary.text_columns, TOP]
-        try:
-            return open_table(self.folder / LABELLED, expected=expected).loaded()
-        except TanNtmError:
-            return None
+    def _is_corrected(self, table: Table) -> bool:
+        assert self.scan
+        return has_corrections(table, self.model, self.model.view.read(self.scan))
 
-    def _read_documents(self) -> Documents | None:
-        if self._table is None:
-            return None
-        summary, table = self.model.summary, without_labels(self._table, self.model)
-        if summary.report_columns.delimiter == ";":  # its cells are as the input had them
-            table = replace(table, delimiter=";")
-        named = summary.report_columns.id_column
-        try:
-            return find_documents(
-                table, (), named if named in table.columns else None, summary.text_columns
-            )
-        except TanNtmError:
-            return None
-
-    def _is_corrected(self) -> bool:
-        if self._table is None or self._own is None or self.scan is None:
-            return True
-        return has_corrections(self._table, self.model, self.model.view.read(self.scan))
-
-    def _leave_table(self, edited: Fitted, overwrite: bool) -> None:
+    def _leave_table(self, edited: Fitted) -> None:
         """Its numbers stay right if only the names change."""
-        path = self.folder / LABELLED
+        cause = f"{self.folder / LABELLED} has your corrections or notes in its topics' columns"
         before, after = ([replace(t, name="") for t in m.topics] for m in (self.model, edited))
-        if before != after and not overwrite:
+        if before != after:
             raise TanNtmError(
-                f"{path} may hold your corrections to its topics, so nothing was changed. Copy it "
-                "elsewhere, then give --overwrite (in Python, overwrite=True)."
+                f"{cause}, so nothing was changed. Move them to a column of your own, or give "
+                "--overwrite (in Python, overwrite=True), which keeps a copy."
             )
-        warn(f"{path} may hold your corrections, so it keeps the old topics.")
+        warn(f"{cause}, so it keeps the old names.")

@@ -22,7 +22,7 @@ from tan_ntm_tf.apps.topics.view import Split
 from tan_ntm_tf.corpus.corpus import READ_LENGTH
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.text.entities import CHARACTERS, ENTITY
-from tan_ntm_tf.text.meaning import LONGEST_WORD, SPELLED, WORD_START
+from tan_ntm_tf.text.meaning import LONGEST_WORD, SPELLED, WORD_START, wordllama_notice
 from tan_ntm_tf.text.tokens import SHOUTED
 
 try:
@@ -62,6 +62,8 @@ def export(model: Fitted, out: Output) -> None:
         (draft / TOPICS).parent.mkdir()
         topics = [asdict(topic) for topic in model.topics]
         (draft / TOPICS).write_text(json.dumps({"preset": model.summary.preset, "topics": topics}))
+        if model.gauge:
+            (draft / TOPICS).with_name("NOTICE.txt").write_bytes(wordllama_notice())
         if folder.exists():
             shutil.copymode(folder, draft)
             folder.rename(Path(scratch, "old"))
@@ -135,8 +137,8 @@ class Server(tf.Module):
         pieces = tensorflow_text.regex_split(text, ENTITY, ENTITY)
         characters = _either(self.characters.lookup(pieces.values), pieces.values)
         text = tf.strings.reduce_join(pieces.with_values(characters), axis=1)
-        if rules.ignored:
-            text = tf.strings.regex_replace(text, rules.ignored, "; ")
+        for skipped in filter(None, (rules.markup, rules.ignored)):
+            text = tf.strings.regex_replace(text, skipped, "; ")
 
         pieces = tensorflow_text.regex_split(text, rules.pattern, rules.pattern)
         is_token = tf.strings.regex_full_match(pieces.values, rules.pattern)

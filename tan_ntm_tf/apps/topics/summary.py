@@ -109,6 +109,8 @@ class TopicSummary(Summary):
     source: str = ""  # the name of the input, for the report's title
     report_columns: ReportColumns = field(default_factory=ReportColumns)
     report_has_documents: bool = True
+    checksums: dict[str, str] = field(default_factory=dict)  # by which an edit knows its rows
+    apostrophes: dict[str, list[int]] = field(default_factory=dict)  # rows that had their own
 
     @classmethod
     def from_fields(cls, fields: Fields) -> Self:

@@ -212,3 +212,8 @@ def test_a_loaded_model_splits_by_its_folders_table_and_a_pickle_holds_no_docume
     model = TopicModel.load(folder).split(0)
     assert len(model.topics_) == 4
     assert TEXTS[0].encode() not in pickle.dumps(model)
+
+
+def test_reducing_says_that_a_named_topic_has_taken_in_another(model):
+    names = [topic.name for topic in model.rename({0: "Food"}).reduce(1, TEXTS).topics_]
+    assert names == ["Food and 2 other topics"]

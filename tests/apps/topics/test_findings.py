@@ -80,7 +80,7 @@ def test_the_statistics_are_scipys_and_newcombes():
         (["$1,200", "−3"], ",", [1200, -3]),
         (["1,200 €", "7"], ";", [1.2, 7]),
         (["0.125", "1.500"], ";", [0.125, 1.5]),
-        (["1", "2", "4", "7"], ",", [1, 2, 4, None]),
+        (["1", "2", "4", "7"], ",", [1, 2, 4, 7]),
         (["1 200,5"], ",", [1200.5]),
         (["4.5", "80%"], ";", [4.5, 80]),
     ],
@@ -88,6 +88,14 @@ def test_the_statistics_are_scipys_and_newcombes():
 def test_numbers_are_read_as_they_are_written(cells, delimiter, numbers):
     table = Table(Path("a.csv"), ["n"], [[cell] for cell in cells], delimiter=delimiter)
     assert read_numbers(table, "n") == numbers
+
+
+def test_a_sum_is_left_out_only_where_its_row_says_that_it_is_the_total():
+    def numbers(last):
+        rows = [["a", "1"], ["b", "2"], ["c", "4"], [last, "7"]]
+        return read_numbers(Table(Path("a.csv"), ["text", "n"], rows), "n")
+
+    assert (numbers("Total"), numbers("total chaos")) == ([1, 2, 4, None], [1, 2, 4, 7])
 
 
 def test_a_cell_that_is_no_number_is_named():
@@ -142,3 +150,28 @@ def test_the_named_sheet_is_read_from_both_workbooks_of_a_comparison(saved, tan_
     assert tan_ntm("report", saved, tmp_path / "new.xlsx", *flags)[0] == 0
     _, old, new, *_ = load_workbook(tmp_path / "summary.xlsx")["By file"].values
     assert (old[:2], new[:2]) == (("old.xlsx", 100), ("new.xlsx", 200))
+
+
+def test_a_comparison_with_a_blank_or_a_foreign_file_claims_no_change(saved, tan_ntm, tmp_path):
+    def compared(texts):
+        new = write(tmp_path / "new.csv", csv_text([["id", "text"], *enumerate(TEXTS)]))
+        old = write(tmp_path / "old.csv", csv_text([["id", "text"], *enumerate(texts)]))
+        return tan_ntm("report", saved, new, "--compare", old, "--out", tmp_path / "a.html")
+
+    status, _, errors = compared([""] * 50)
+    assert (status, "old.csv has no text" in errors) == (1, True)
+    assert "fits only 0% of the texts in old.csv" in compared(["Stocks fell again"] * 50)[2]
+    cells = str([list(sheet.values) for sheet in load_workbook(tmp_path / "summary.xlsx")])
+    for written in ((tmp_path / "a.html").read_text(), cells):
+        assert ("cannot be compared" in written, "rose from" in written) == (True, False)
+
+
+def test_the_workbook_counts_what_it_leaves_out_and_keeps_its_headers_in_view(fitted, tmp_path):
+    dates, values = [None] * 3 + ["2024-01-05"] * 38, [1] * 36 + [None] * 4 + [2]
+    fitted.report([*TEXTS[:40], ""], tmp_path / "a.html", dates=dates, values=values)
+    book = load_workbook(tmp_path / "summary.xlsx")
+    notes = {sheet.title: sheet.cell(sheet.max_row, 1).value for sheet in book}
+    assert notes["Topics"] == "This leaves out 1 document with no text to go by."
+    assert notes["By period"].startswith("This leaves out 3 documents with no date")
+    assert notes["By value"] == "This leaves out 4 documents with no value."
+    assert [sheet.freeze_panes for sheet in book] == ["C2", "B2", "B2", "B2"]

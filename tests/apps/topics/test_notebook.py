@@ -76,3 +76,16 @@ def test_a_name_stays_text_in_the_display_and_in_every_figure(fitted):
         assert any(
             name in text.get_text() for text in figure.findobj(lambda o: hasattr(o, "get_text"))
         )
+
+
+def test_a_series_is_matched_to_the_documents_by_its_index(fitted):
+    texts, themes = reviews(30)
+    frame = pd.DataFrame({"text": texts, "theme": themes}, index=range(100, 130))
+    expected = fitted.by_group(texts, themes, counts=True)
+    for groups in (frame["theme"].sort_values(), pd.Series(themes)):
+        assert fitted.by_group(frame["text"], groups, counts=True).values.tolist() == (
+            expected.values.tolist()
+        )
+    assert fitted.by_group(frame["text"][:5], frame["theme"], counts=True).sum().sum() == 5
+    with pytest.raises(ValueError, match="different indexes"):
+        fitted.by_group(frame["text"], frame["theme"].set_axis(range(200, 230)))

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from datetime import date, timedelta
+from pathlib import Path
 
 import numpy as np
 import pypdfium2
@@ -17,13 +18,14 @@ from tan_ntm_tf.apps.topics.report import excerpts
 from tan_ntm_tf.apps.topics.report.breakdowns import by_group, by_period
 from tan_ntm_tf.apps.topics.report.excerpts import EXCERPT, excerpt
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, draw_map, related, similarities
-from tests.helpers import csv_rows
+from tests.helpers import csv_rows, write
 from tests.reviews import PHRASES, THEMES, reviews, topic_of
 
 MARKUP = '</script><script>document.title="run"</script><img src=x>'
 TEXTS, LABELS = reviews(120)
 TEXTS = [f"😀 &amp; {text}" for text in TEXTS] + [
-    f"{MARKUP} {'and so on ' * 100} It wasn’t the CAFÉ’s well-known fault, 服务很好",
+    f"{MARKUP} {'and so on ' * 100} It wasn’t the CAFÉ’s well-known fault, 服务很好 "
+    "Łódź ❤️love Acme™",
     "=HYPERLINK(1) unheard of",
 ]
 SHOPS = [f"shop{n % 20:02}x" for n in range(121)] + [MARKUP]
@@ -106,6 +108,9 @@ def test_the_page_shows_each_topic_and_what_it_leaves_out(page, fitted):
         ("cafe’s fault", 1),
         ("“well known fault”", 1),
         ('"fault well"', 0),
+        ('"wel* known"', 1),
+        ("lodz", 1),
+        ("love acme", 1),
         ("服务", 1),
         ("(", 1),
     ],
@@ -140,7 +145,10 @@ def test_filters_combine_back_restores_them_and_the_selection_is_saved(page, fit
     expect(page.locator("#search")).to_have_value("pizza")
     with page.expect_download() as saving:
         page.click("#save")
-    assert {row[1] for row in csv_rows(saving.value.path())[1:]} == expected
+    header, *rows = csv_rows(saving.value.path())
+    assert header[:2] + header[4:5] == ["row", "text", "group"]
+    assert {row[1].replace("&amp;", "&") for row in rows} == expected
+    assert all([TEXTS[int(row[0]) - 1], SHOPS[shop]] == [row[1], row[4]] for row in rows)
     for _ in range(3):
         page.go_back()
     expect(page.locator("#overview")).to_be_visible()
@@ -161,6 +169,62 @@ def test_every_document_is_reachable_and_none_becomes_a_formula(page):
     assert {row[1] for row in csv_rows(saving.value.path())[1:]} == {TEXTS[-2], "'" + TEXTS[-1]}
 
 
+def test_a_saved_selection_has_the_cells_of_the_labelled_table(page, fitted, tmp_path):
+    texts = [f"@ann thanks, it's here! {text}" for text in reviews(40)[0]]
+    shops = [f"=shop{n}" for n in range(40)]
+    page.goto(fitted.report(texts, tmp_path / "a.html", groups=shops).as_uri() + "#documents")
+    with page.expect_download() as saving:
+        page.click("#save")
+    found = {int(row[0]): (row[1], row[4]) for row in csv_rows(saving.value.path())[1:]}
+    assert found == {n + 1: (texts[n], f"'{shops[n]}") for n in range(40)}
+
+
+def test_back_returns_to_the_document_and_steps_over_a_filters_keystrokes(page):
+    go(page, "documents")
+    for _ in range(3):
+        page.click("#more")
+    link = page.locator("#hits li").nth(80).locator("a")
+    link.scroll_into_view_if_needed()
+    top = link.bounding_box()["y"]
+    link.click()
+    expect(page.locator("#topics")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#hits li").nth(80)).to_be_focused()
+    assert link.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+    for _ in range(3):
+        page.locator("[name=group]").press("ArrowDown")
+    assert page.url.endswith("group=2")
+    page.go_back()
+    assert page.url.endswith("#documents")
+
+
+def test_headers_stay_in_view_and_the_command_covers_no_field_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 300})
+    go(page, "topics")
+    field = page.locator("#topic-0 .new-name")
+    field.evaluate("field => field.scrollIntoView({block: 'end'})")
+    field.press_sequentially("A new name")
+    box = field.bounding_box()
+    on_top = "([x, y]) => document.elementFromPoint(x + 5, y + 5).className"
+    assert page.evaluate(on_top, [box["x"], box["y"]]) == "new-name"
+
+    go(page, "groups")
+    page.add_style_tag(content="td { height: 200px }")
+    box = page.locator("#groups .scroll")
+    box.evaluate("box => box.scrollTo(300, 300)")
+    corner = box.locator("thead th").first.bounding_box()
+    assert box.evaluate("box => box.scrollTop") == 300
+    assert [corner["x"], corner["y"]] == pytest.approx([*box.bounding_box().values()][:2], abs=3)
+
+
+def test_a_space_follows_each_full_stop(fitted, tmp_path):
+    path = fitted.report([*TEXTS, ""], tmp_path / "a.html", groups=[*LABELS, *"abc"])
+    prose = re.findall(r'<p class="(?:lead|note)">(.*?)</p>', path.read_text(), re.DOTALL)
+    assert "no topic. 1 has" in prose[0]
+    assert not re.findall(r"[a-z\d]\.[A-Z]", " ".join(prose))
+
+
 def test_the_map_and_the_tree_lead_to_documents(page):
     go(page, "map")
     x, y = page.evaluate("JSON.parse(document.getElementById('corpus').textContent).place[0]")
@@ -174,13 +238,17 @@ def test_the_map_and_the_tree_lead_to_documents(page):
 
 
 def test_the_pages_command_makes_its_edits(page, saved, tan_ntm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = shutil.copytree(saved, Path("results/Q1 topics"))
+    source = write(Path("your documents"), "\n".join(TEXTS[:30]))
+    assert tan_ntm("report", folder, source, "--out", "a.html")[0] == 0
+    page.goto((tmp_path / "a.html").as_uri())
     go(page, "topics")
     name = "It's $(late) & lost"
     page.select_option("#topic-2 .partner", "0")
     page.fill("#topic-2 .new-name", name)
-    monkeypatch.chdir(shutil.copytree(saved, tmp_path / "MODEL").parent)
     assert tan_ntm(*shlex.split(page.inner_text("#command"))[1:])[0] == 0
-    assert [topic.name == name for topic in TopicModel.load("MODEL").topics_] == [True, False]
+    assert [topic.name == name for topic in TopicModel.load(folder).topics_] == [True, False]
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
@@ -205,6 +273,21 @@ def test_print_has_every_column(page):
     printed = "".join(each.get_textpage().get_text_bounded() for each in pages)
     assert {*re.findall(r"shop\d\dx", printed)} == {*SHOPS[:-1]}
     assert all(heading in printed for heading in ("Findings", "Over time", "Settings and scores"))
+
+
+def test_the_map_prints_alike_whether_or_not_it_was_opened(page):
+    def printed():
+        pages = pypdfium2.PdfDocument(page.pdf(format="A5"))
+        own = next(each for each in pages if "an island" in each.get_textpage().get_text_bounded())
+        return own.render(scale=2).to_numpy().astype(int)
+
+    page.add_style_tag(content="#islands { --unit: 0.7px !important }")  # as a large map shrinks
+    unopened = printed()
+    page.reload()
+    page.add_style_tag(content="#islands { --unit: 0.7px !important }")
+    go(page, "map")
+    page.screenshot()
+    assert np.mean(np.abs(printed() - unopened) > 60) < 0.0001
 
 
 def test_a_sample_is_named_beside_every_count(page, fitted, tmp_path, monkeypatch):

@@ -97,6 +97,7 @@ print([[a[name].numpy().tolist() for name in sorted(a)] for a in answers])"""
     np.testing.assert_allclose(scores, np.nan_to_num(fitted.fit_scores(texts)), atol=1e-4)
     assert top_topics == fitted.predict(texts).tolist()
     assert of_empty == [-1]
+    assert "MIT License" in (tmp_path / "out/assets.extra/NOTICE.txt").read_text()
 
     status, _, errors = tan_ntm("export", saved, "--out", saved)
     assert (status, "not an export" in errors) == (1, True)
@@ -114,13 +115,14 @@ def test_the_graph_reads_text_as_python_does(fitted):
         "and if they have been with you or me, as he was at his own",
         "RT @acme: infor-\nmation, İPTAL, 배송이 배송은, می خواهم",
         "no comment\nN/A\r\nthe comment stays. © 2020 Elsevier",
+        "'@acme <style>\np {color:red}</style><h2 a=b>tea</h2><!-- x --> :wave: <@U01AB>",
         "",
     ]
-    lexicon, forms = learn_lexicon(texts * 6, "en")
+    lexicon, forms = learn_lexicon(texts * 20, "en")
     corpus = lexicon.encode_forms(forms)
     assert (lexicon.tokeniser.cased, lexicon.tokeniser.stems) == (["IT", "US"], ["배송"])
     server = Server(replace(fitted._fitted, lexicon=lexicon))
-    in_graph = server._forms(tf.constant(texts * 6))
+    in_graph = server._forms(tf.constant(texts * 20))
     scores = np.nan_to_num(fitted._fitted.gauge.scores(forms, corpus.lengths))
     served = server.gauge.scores(*in_graph, np.float32(corpus.lengths))
     np.testing.assert_allclose(served, scores, atol=1e-4)
@@ -149,7 +151,9 @@ def test_a_folder_holds_json_keras_and_numpy_files_and_no_path(saved):
         ".keras",
         ".npz",
         ".npz",
+        ".txt",
     ]
+    assert "Copyright (c) 2024 Lee Miller" in next(saved.glob("NOTICE*")).read_text()
     with zipfile.ZipFile(next(saved.glob("*.keras"))) as archive:
         everything = b"".join([*contents(saved).values(), archive.read("config.json")])
     assert bytes(saved.parent) not in everything
@@ -161,7 +165,7 @@ def test_saving_replaces_a_model_and_keeps_other_files(fitted, folder):
     write(folder / "network-0123456789abcdef.keras", "left by a killed save")
     copy.copy(fitted).rename({0: "Größe"}).save(folder)
     assert TopicModel.load(folder).topics_[0].name == "Größe"
-    assert len(contents(folder)) == 6
+    assert len(contents(folder)) == 7
     assert (folder / "notes.txt").read_text() == "mine"
 
 
@@ -199,7 +203,7 @@ def test_a_folder_that_is_not_a_model_is_never_replaced(fitted, tmp_path, name):
         ("model.json", lambda data: data.replace(b'"network-', b'"../network-'), "damaged"),
         (
             "model.json",
-            lambda data: data.replace(b'_version": 2', b'_version": 3'),
+            lambda data: data.replace(b'_version": 3', b'_version": 4'),
             "newer.*Upgrade",
         ),
         ("model.json", lambda data: None, "has no model.json"),

@@ -1,7 +1,7 @@
 """The numbers behind the page, the workbook and the data frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,11 +11,13 @@ from scipy.special import stdtrit
 
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Floats, Reading, Scan
+from tan_ntm_tf.apps.topics.report.anonymous import with_ordinary_labels, with_ordinary_words
 from tan_ntm_tf.apps.topics.report.breakdowns import Breakdown, Breakdowns
 from tan_ntm_tf.apps.topics.report.topic_map import TopicMap, draw_map, similarities
 from tan_ntm_tf.apps.topics.tree import likeness
 
 POOR_FIT, STRAINED = 0.65, 1 / 3  # a fit score, and the part of a topic's texts below it
+COMPARABLE = 0.75  # of the usual share of texts that have a topic, which both files need
 
 Counts = NDArray[np.int64]
 
@@ -64,6 +66,19 @@ class Analysis:
     ids: Sequence[str] = ()
     breakdowns: Breakdowns = field(default_factory=Breakdowns)
     earlier: tuple[str, Scan] | None = None
+    has_documents: bool = True  # whether a report may show texts and ids
+
+    def without_documents(self) -> "Analysis":
+        """And without the words and the groups' names that could give a person away."""
+        groups = self.breakdowns.groups
+        groups = groups and with_ordinary_labels(groups, self.model)
+        return replace(
+            self,
+            model=with_ordinary_words(self.model, self.scan),
+            ids=(),
+            breakdowns=replace(self.breakdowns, groups=groups),
+            has_documents=False,
+        )
 
     @cached_property
     def reading(self) -> Reading:
@@ -111,7 +126,7 @@ class Analysis:
 
     def label(self, row: int) -> str:
         document, firsts = self.owners[row], self.scan.passages.firsts
-        name = self.ids[document] if self.ids else f"document {document + 1}"
+        name = (self.ids and self.ids[document].strip()) or f"document {document + 1}"
         is_whole = firsts[document + 1] - firsts[document] == 1
         return name if is_whole else f"{name}, passage {row - firsts[document] + 1}"
 
@@ -156,6 +171,25 @@ class Analysis:
             labels = [f"{labels[0]} (earlier)", f"{labels[1]} (this one)"]
         counts = np.stack([reading.sizes for reading in readings], axis=1)
         return CrossTable("file", labels, counts, np.array([r.is_counted.sum() for r in readings]))
+
+    @cached_property
+    def doubt_of_comparison(self) -> str:
+        """A file that the model does not fit makes every topic seem to change."""
+        if not (table := self.comparison):
+            return ""
+        fitting = table.counts.sum(axis=0) / np.maximum(table.sizes, 1)
+        usual = max(fitting.max(), sum(topic.share for topic in self.model.topics))
+        if fitting.min() >= COMPARABLE * usual:
+            return ""
+        name = table.labels[fitting.argmin()]
+        return (
+            f"A topic fits only {fitting.min():.0%} of the texts in {name}, so its shares cannot "
+            "be compared. Check that it is the right file, or fit a model on both files."
+        )
+
+    @cached_property
+    def without_value(self) -> int:
+        return int(np.sum(np.isnan(self.values) & self.is_counted))
 
     @cached_property
     def values(self) -> Floats:

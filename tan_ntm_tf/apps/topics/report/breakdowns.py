@@ -14,11 +14,11 @@ from tan_ntm_tf.apps.topics.summary import ReportColumns
 from tan_ntm_tf.errors import TanNtmError, warn
 from tan_ntm_tf.sheets.dates import read_dates
 from tan_ntm_tf.sheets.numbers import read_numbers
-from tan_ntm_tf.sheets.table import NUMBER, Table
+from tan_ntm_tf.sheets.table import NUMBER, Table, key
 from tan_ntm_tf.text.entities import unescape
 
 MAX_GROUPS = 24
-NAMED = 5  # documents that a group must have, in a report that is to reveal none
+BLANK = "(blank)"
 MAX_PERIODS = 40
 PERIOD_DOCUMENTS = 10  # on average; with fewer, shares are noise
 
@@ -32,6 +32,8 @@ class Breakdown:
     title: str
     labels: list[str]
     parts: NDArray[np.int64]
+    values: Sequence[str] = ()  # each document's group, as it is written
+    has_rest: bool = False  # whether the last label stands for all other groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,6 @@ class Breakdowns:
         table: Table,
         given: ReportColumns,
         known: ReportColumns | None = None,
-        has_documents: bool = True,
     ) -> Self:
         """A column that is only `known` from the fit is left out if this table cannot supply it."""
         remembered = known or ReportColumns()
@@ -68,19 +69,17 @@ class Breakdowns:
                 warn(f"The report leaves out {otherwise!r}, which the fit had. {error}")
                 return None
 
-        def title(name: str) -> str:
-            return table.columns[table.find(name)]
-
         def groups(name: str) -> Breakdown:
-            return by_group(
-                title(name), table.texts(table.find(name)), least=1 if has_documents else NAMED
-            )
+            column = table.find_one(name)
+            return by_group(table.columns[column], table.texts(column))
 
         def periods(name: str) -> Breakdown:
+            name = table.columns[table.find_one(name)]
             return by_period(read_dates(table, name, given.date_format_after(remembered)))
 
         def values(name: str) -> Values:
-            return Values(title(name), np.array(read_numbers(table, name), float))
+            title = table.columns[table.find_one(name)]
+            return Values(title, np.array(read_numbers(table, name), float))
 
         return cls(
             read(given.group_by, remembered.group_by, groups),
@@ -92,15 +91,19 @@ class Breakdowns:
 def by_group(
     title: str, values: Sequence[str], most: int = MAX_GROUPS, least: int = 1
 ) -> Breakdown:
-    """The largest groups in natural order, then one for the rest."""
-    values = [unescape(value).strip() or "(blank)" for value in values]
-    sizes = Counter(values)
+    """The largest groups in natural order, then one for the rest. Case and spacing do not count."""
+    written = Counter(values)
+    spelled = {value: unescape(value).strip() or BLANK for value in written}
+    commonest = {key(spelled[v]): spelled[v] for v, _ in reversed(written.most_common())}
+    group_of = {value: commonest[key(spelled[value])] for value in written}
+    sizes = Counter(map(group_of.__getitem__, values))
     largest = [v for v, n in sizes.most_common(most - (len(sizes) > most)) if n >= least]
     labels = sorted(largest, key=_natural_order)
     index = {label: number for number, label in enumerate(labels)}
-    parts = np.array([index.get(value, len(labels)) for value in values])
-    rest = len(sizes) - len(labels)
-    return Breakdown(title, labels + [f"{rest:,} other{'s' * (rest > 1)}"] * (rest > 0), parts)
+    parts = np.array([index.get(group_of[value], len(labels)) for value in values])
+    if rest := len(sizes) - len(labels):
+        labels.append("1 other" if rest == 1 else f"{rest:,} others")
+    return Breakdown(title, labels, parts, values, rest > 0)
 
 
 def by_period(dates: Sequence[date | None]) -> Breakdown:
@@ -109,12 +112,12 @@ def by_period(dates: Sequence[date | None]) -> Breakdown:
     known = [day for day in dates if day]
     first, last = min(known), max(known)
     allowed = min(MAX_PERIODS, max(4, len(known) // PERIOD_DOCUMENTS))
-    # Dates that were given as months or years cannot be told apart more finely.
-    coarse = all(day.day == 1 for day in known)
-    yearly = coarse and all(day.month == 1 for day in known)
-    units = ["day", "week", "month", "quarter", "year", "decade", "century"][
-        4 if yearly else 2 * coarse :
-    ]
+    # Dates that were given as months, quarters or years cannot be told apart more finely.
+    units = ["day", "week", "month", "quarter", "year", "decade", "century"]
+    if all(day.day == 1 for day in known):
+        months = {day.month for day in known}
+        finest = "year" if months == {1} else "quarter" if months <= {1, 4, 7, 10} else "month"
+        units = units[units.index(finest) :]
     unit = next((u for u in units if _period(last, u) - _period(first, u) < allowed), units[-1])
 
     start = _period(first, unit)

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tan_ntm_tf.apps.topics.explanation import AttendedWord
 from tan_ntm_tf.apps.topics.reading import NO_TOPIC
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, Counts
 from tan_ntm_tf.apps.topics.report.topic_map import TopicMap
+from tan_ntm_tf.sheets.write import defused
 from tan_ntm_tf.text.entities import unescape
 
 EXCERPT = 420  # characters of a best document
@@ -96,10 +98,30 @@ def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
         "place": topic_map.dots(reading.proportions[rows], tops).round().astype(int).tolist(),
         "group": groups.parts[owners].tolist() if groups else [],
         "period": periods.parts[owners].tolist() if periods else [],
+        "saved": _cells_to_save(analysis, rows, [text for text, _ in shown]),
         "value": [None if np.isnan(value) else value for value in values],
     }
     # With no `<`, nothing in it can end the script element that holds it.
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _cells_to_save(analysis: Analysis, rows: Counts, shown: Sequence[str]) -> dict[str, Any]:
+    """For a saved selection, as `labelled.csv` has them. `text` has those that differ on screen."""
+    groups, values = analysis.breakdowns.groups, analysis.breakdowns.values
+    owners, passages = analysis.owners[rows], analysis.scan.passages
+    texts = (defused(passages.texts[row]) for row in rows.tolist())
+    columns: dict[str, list[Any]] = {"row": (owners + 1).tolist()}
+    if passages.are_parts:
+        columns["passage"] = (rows - passages.firsts[owners] + 1).tolist()
+    if analysis.ids:
+        columns["id"] = [defused(analysis.ids[row]) for row in owners.tolist()]
+    return {
+        "first": columns,
+        "text": {place: text for place, text in enumerate(texts) if text != shown[place]},
+        "names": {topic.topic: defused(topic.name) for topic in analysis.model.topics},
+        "group": [defused(groups.values[row]) for row in owners.tolist()] if groups else None,
+        "valueTitle": defused(values.title) if values else None,
+    }
 
 
 def _marked(parts: Sequence[Piece]) -> tuple[str, list[int]]:

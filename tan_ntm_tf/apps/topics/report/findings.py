@@ -113,7 +113,7 @@ def _between_groups(analysis: Analysis, groups: Breakdown) -> Iterator[Compariso
 
 
 def _between_files(analysis: Analysis) -> Iterator[Comparison]:
-    if analysis.other and analysis.comparison:
+    if analysis.other and analysis.comparison and not analysis.doubt_of_comparison:
         old, new = (_literal(label[:80]) for label in analysis.comparison.labels)
         own, rest = (each.has_topic[each.is_counted] for each in (analysis, analysis.other))
         wording = f"{{verb}} from {{theirs}} in {old} to {{ours}} in {new}"

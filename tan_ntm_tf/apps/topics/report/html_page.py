@@ -1,5 +1,6 @@
 """Fills the page's templates, and puts its styles and scripts inside it."""
 
+import os
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -9,6 +10,7 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
+from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.report import excerpts
 from tan_ntm_tf.apps.topics.report.analysis import Analysis
 from tan_ntm_tf.apps.topics.report.findings import RISK, findings, number_format, percent
@@ -23,8 +25,9 @@ HEAD = 100_000  # bytes, within which the styles and that notice end
 MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
-def render(analysis: Analysis, has_documents: bool = True, folder: str = "MODEL") -> bytes:
-    """`folder` names the model in the commands that the page suggests."""
+def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
+    """`folder` is the model's, as the user typed it, for the commands that the page suggests."""
+    has_documents = analysis.has_documents
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "page"),
         autoescape=True,
@@ -43,12 +46,12 @@ def render(analysis: Analysis, has_documents: bool = True, folder: str = "MODEL"
         _documents(analysis) if has_documents else {"held": 0, "excerpts": {}, "is_sample": False},
         analysis=analysis,
         topics=model.topics,
-        summary=model.summary if has_documents else model.summary.without_own_words(),
+        summary=model.summary,
         without_documents=WITHOUT_DOCUMENTS,
         sizes=analysis.reading.sizes.tolist(),
         shares=analysis.reading.shares.tolist(),
         total=int(analysis.reading.is_counted.sum()),
-        weights=(-np.sort(-model.view.words, axis=1)[:, :10]).tolist(),
+        weights=_weights(model),
         nearest=[related(analysis.similarities, column) for column in range(len(model.topics))],
         tree=hierarchy(model),
         findings=sure,
@@ -56,15 +59,28 @@ def render(analysis: Analysis, has_documents: bool = True, folder: str = "MODEL"
         risk=RISK,
         show=number_format(analysis.values) if analysis.means else None,
         overall=float(np.nanmean(analysis.values)) if analysis.means else None,
-        without_value=int(np.sum(np.isnan(analysis.values) & analysis.is_counted)),
         difference_interval=difference_interval,
         diversity=diversity([topic.words for topic in model.topics if topic.words] or [[""]]),
         cell_width=CELL_WIDTH,
-        folder=folder,
+        folder=folder if has_documents else _without_home(folder),
         style=Markup((assets / "report.css").read_text("utf-8")),
         script=Markup(MODULE_SYNTAX.sub("", script)),
     )
     return environment.get_template("report.html").render().encode(errors="replace")
+
+
+def _weights(model: Fitted) -> list[list[float]]:
+    columns = {word: column for column, word in enumerate(model.lexicon.words)}
+    pairs = zip(model.topics, model.view.words, strict=True)
+    return [[float(own[columns[word]]) for word in topic.words] for topic, own in pairs]
+
+
+def _without_home(folder: Path) -> str:
+    """A whole path may have its owner's name in it."""
+    try:
+        return os.path.relpath(folder)
+    except ValueError:  # on another of Windows's drives
+        return folder.name
 
 
 def lacks_documents(page: Path) -> bool:

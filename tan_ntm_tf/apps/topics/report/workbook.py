@@ -1,6 +1,8 @@
 """The report's tables as a workbook, with real numbers and Excel's own charts."""
 
+import zipfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +14,16 @@ from openpyxl.utils import get_column_letter
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
 from tan_ntm_tf.apps.topics.report.excerpts import best_excerpts
 from tan_ntm_tf.apps.topics.report.findings import findings
+from tan_ntm_tf.sheets.workbook import DAMAGE
 from tan_ntm_tf.sheets.write import xlsx_escaped
 
 CHARTED = 8  # topics, beyond which colours cannot be told apart
 SHARE, COUNT = "0.0%", "#,##0"
 
 
-def write_workbook(path: Path, analysis: Analysis, has_documents: bool = True) -> None:
+def write_workbook(path: Path, analysis: Analysis) -> None:
     book, topics = Workbook(), analysis.model.topics
-    _topics(book.active, analysis, has_documents)
+    _topics(book.active, analysis)
     rows = [[topics[each.column].name, each.sentence] for each in findings(analysis)[0]]
     _append(book.create_sheet("Findings"), ["Topic", "Finding"], rows, [36, 120])
     tables = {
@@ -36,7 +39,15 @@ def write_workbook(path: Path, analysis: Analysis, has_documents: bool = True) -
     book.save(path)
 
 
-def _topics(sheet: Any, analysis: Analysis, has_documents: bool) -> None:
+def has_quotes(path: Path) -> bool:
+    with suppress(*DAMAGE), zipfile.ZipFile(path) as book:
+        parts = (name for name in book.namelist() if name.endswith(("Strings.xml", "/sheet1.xml")))
+        return any(b">Quote 1<" in book.read(name) for name in parts)
+    return False
+
+
+def _topics(sheet: Any, analysis: Analysis) -> None:
+    has_documents = analysis.has_documents
     reading, unit = analysis.reading, f"{analysis.unit.title()}s"
     excerpts = best_excerpts(analysis) if has_documents else {}
     rows: list[list[Any]] = []
@@ -57,6 +68,8 @@ def _topics(sheet: Any, analysis: Analysis, has_documents: bool) -> None:
     ]
     sheet.title = "Topics"
     _append(sheet, header, rows, [7, 32, 12, 8, 40, 70, 70, 70], {3: COUNT, 4: SHARE})
+    sheet.freeze_panes = "C2"
+    _left_out(sheet, analysis.documents - int(analysis.is_counted.sum()), "no text to go by")
     _bars(sheet, f"Share of the {unit.lower()}", 2, 4, len(rows), "0%")
 
 
@@ -86,6 +99,9 @@ def _crossed(sheet: Any, analysis: Analysis, table: CrossTable, is_time: bool) -
         widths,
         formats,
     )
+    _left_out(sheet, table.left_out, "no date, or one far from all others")
+    if table is analysis.comparison and analysis.doubt_of_comparison:
+        _note(sheet, analysis.doubt_of_comparison)
 
     chart = LineChart() if is_time else BarChart(grouping="stacked", overlap=100)
     shown = min(CHARTED, len(names))
@@ -107,7 +123,19 @@ def _values(sheet: Any, analysis: Analysis, title: str) -> None:
     ]
     rows = [[analysis.model.topics[column].name, *numbers] for column, *numbers in analysis.means]
     _append(sheet, header, rows, [32, *[14] * 5], {2: COUNT} | dict.fromkeys(range(3, 7), "0.00#"))
+    _left_out(sheet, analysis.without_value, "no value")
     _bars(sheet, "Effect on the mean of all", 1, 6, len(rows), "General")
+
+
+def _left_out(sheet: Any, count: int, cause: str) -> None:
+    if count:
+        noun = "document" if count == 1 else "documents"
+        _note(sheet, f"This leaves out {count:,} {noun} with {cause}.")
+
+
+def _note(sheet: Any, text: str) -> None:
+    text = xlsx_escaped(text).encode(errors="replace").decode()
+    sheet.cell(sheet.max_row + 2, 1, text).font = Font(italic=True)
 
 
 def _append(
@@ -142,7 +170,7 @@ def _append(
                 cell.number_format = (formats or {}).get(cell.column, "General")
     for column, width in enumerate(widths, start=1):
         sheet.column_dimensions[get_column_letter(column)].width = width
-    sheet.freeze_panes = "A2"
+    sheet.freeze_panes = "B2"  # the headers and the names stay in view
 
 
 def _bars(sheet: Any, title: str, names: int, values: int, rows: int, form: str) -> None:

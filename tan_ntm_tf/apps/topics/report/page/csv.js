@@ -1,11 +1,8 @@
-// Saving a selection. As in `labelled.csv`, no cell can become a formula.
+// Saving a selection. Its cells come ready, so that none can become a formula.
 import { element } from "./dom.js";
 
 function cell(value) {
-  let text = String(value ?? "");
-  const plain = text.normalize("NFKC").trimStart();
-  const isHarmless = /^[-+@][\p{L}\p{N}_. -]*$/u.test(plain);
-  if (typeof value === "string" && /^[-+@=]/.test(plain) && !isHarmless) text = `'${text}`;
+  const text = String(value ?? "");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -14,7 +14,8 @@ const topicName = (topic) => option("topic", topic).dataset.name;
 const facets = () => ["group", "period"].filter(filter);
 const facetOf = (name, place) => option(name, corpus()[name][place])?.text ?? "";
 
-export function showDocuments(options) {
+// `listed` is how many were in the list when the reader left this address.
+export function showDocuments(options, listed = PAGE) {
   const { q = "", topic = "", group = "", period = "", row = "" } = options;
   all("option.several").forEach((each) => each.remove());
   if (topic && !option("topic", topic)) {
@@ -32,7 +33,7 @@ export function showDocuments(options) {
   showCounts(options, sample ? " in the sample" : "");
   byId("hits").replaceChildren();
   byId("save").disabled = !chosen.length;
-  showMore();
+  list(listed);
 }
 
 function showCounts(options, scope) {
@@ -47,11 +48,16 @@ function showCounts(options, scope) {
   byId("by-topic").replaceChildren(...isNarrowed ? links : []);
 }
 
-export function showMore() {
-  const hits = byId("hits"), first = hits.children.length;
-  hits.append(...chosen.slice(first, first + PAGE).map(item));
+function list(count) {
+  const hits = byId("hits");
+  hits.append(...chosen.slice(hits.children.length, count).map(item));
   byId("more").hidden = hits.children.length === chosen.length;
-  if (first) hits.children[first].focus();
+}
+
+export function showMore() {
+  const hits = byId("hits").children, first = hits.length;
+  list(first + PAGE);
+  hits[first].focus();
 }
 
 function item(place) {
@@ -101,14 +107,17 @@ function marked(text, spans, start, end) {
 }
 
 export function saveDocuments() {
-  const { id, text, topic, value } = corpus(), title = byId("filters").dataset.value;
-  const rows = chosen.map((place) => [
-    id[place],
-    text[place],
-    ...topic[place] < 0 ? ["", ""] : [topic[place], topicName(topic[place])],
-    ...facets().map((name) => facetOf(name, place)),
-    ...title ? [value[place]] : [],
-  ]);
-  const header = ["id", "text", "top_topic", "top_topic_name", ...facets(), ...title ? [title] : []];
+  const { text, topic, period, value, saved } = corpus();
+  const columns = Object.entries(saved.first).map(([name, cells]) => [name, (place) => cells[place]]);
+  columns.push(
+    ["text", (place) => saved.text[place] ?? text[place]],
+    ["top_topic", (place) => topic[place] < 0 ? "" : topic[place]],
+    ["top_topic_name", (place) => saved.names[topic[place]]],
+  );
+  if (saved.group) columns.push(["group", (place) => saved.group[place]]);
+  if (period.length) columns.push(["period", (place) => period[place] < 0 ? "" : facetOf("period", place)]);
+  if (saved.valueTitle) columns.push([saved.valueTitle, (place) => value[place]]);
+  const header = columns.map(([name]) => name);
+  const rows = chosen.map((place) => columns.map(([, cellOf]) => cellOf(place)));
   saveCsv([header, ...rows], byId("filters").dataset.sample ? "selection-of-the-sample.csv" : "selection.csv");
 }

@@ -8,6 +8,7 @@ const cards = all(".topic").map((card) => ({
   partner: card.querySelector(".partner"),
 }));
 
+const SMALL = "(max-width: 820px), (max-height: 500px)"; // as in report.css
 const quoted = (word) => /^[\w./=,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function showCommand() {
@@ -34,7 +35,13 @@ export function offerEdits() {
   for (const { topic, newName, partner } of cards) {
     const others = cards.filter((card) => card.topic !== topic);
     partner.append(...others.map((card) => element("option", { value: card.topic }, `${card.topic}: ${card.name}`)));
-    newName.oninput = partner.onchange = showCommand;
+    newName.oninput = partner.onchange = ({ target }) => {
+      // On a small screen the command follows the card, where it cannot cover the field.
+      if (globalThis.matchMedia(SMALL).matches) target.closest(".topic").after(byId("edits"));
+      else byId("topics").append(byId("edits"));
+      showCommand();
+      target.scrollIntoView({ block: "nearest" });
+    };
   }
   byId("copy").onclick = async () => {
     getSelection().selectAllChildren(byId("command"));

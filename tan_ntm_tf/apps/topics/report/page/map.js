@@ -17,6 +17,8 @@ export function drawDots() {
     pen.arc(2 * x, 2 * y, size, 0, 2 * Math.PI);
     pen.fill();
   });
+  // Chromium prints a canvas that it has never shown at the wrong scale, unless it is pixels by then.
+  pen.putImageData(pen.getImageData(0, 0, canvas.width, canvas.height), 0, 0);
 
   const nearest = ({ offsetX, offsetY }) => {
     const scale = canvas.width / 2 / canvas.clientWidth;

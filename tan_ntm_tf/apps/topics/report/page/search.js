@@ -2,10 +2,20 @@
 const LETTER = "[\\p{L}\\p{M}\\p{N}]";
 const UNSPACED = "[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Mymr}]";
 const isSpaced = new RegExp(`(?!${UNSPACED})${LETTER}`, "u");
-const ALIKE = { "’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "ß": "ss", "ς": "σ", "ı": "i" };
+const ALIKE = {
+  "’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "ß": "ss", "ς": "σ", "ı": "i",
+  // Unicode does not take a stroke or a ligature apart.
+  "ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "þ": "th", "æ": "ae", "œ": "oe",
+};
+const hasLike = new RegExp(`[${Object.keys(ALIKE).join("")}]`, "g");
+
+// An emoji's selector would count as part of a word, and ™ would become two letters of one.
+const withSignsApart = (text) =>
+  text.replace(/\ufe0e|\ufe0f|\u20e3/g, "")
+    .replace(/[\p{So}ℹ]/gu, (sign) => sign.normalize("NFKD") === sign ? sign : ` ${sign} `);
 
 export const fold = (text) =>
-  text.toLowerCase().replace(/[’‘ʼ´`ßςı]/g, (character) => ALIKE[character])
+  withSignsApart(text).toLowerCase().replace(hasLike, (character) => ALIKE[character])
     .normalize("NFKD").replace(/[\u0300-\u036f\u00ad]/g, "").toLowerCase();
 
 // Each has a `pattern`, and a `stem` that any text which matches must contain.
@@ -19,12 +29,14 @@ function term(part) {
   const isOpen = /.\*$/u.test(part);
   const words = (isOpen ? part.slice(0, -1) : part).trim().split(/\s+/);
   const [first, last] = [[...words[0]][0], [...words.at(-1)].at(-1)];
-  const body = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("(?:<br ?/?>|[^\\p{L}\\p{M}\\p{N}])+");
+  const stems = words.map((word) => word.replace(/(?<=.)\*$/u, ""));
+  const escaped = stems.map((stem, n) => stem.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&") + (stem === words[n] ? "" : `${LETTER}*`));
+  const body = escaped.join("(?:<br ?/?>|[^\\p{L}\\p{M}\\p{N}])+");
   const before = isSpaced.test(first) ? `(?<!(?!${UNSPACED})${LETTER})` : "";
   // Korean joins particles to a word. "don" is not in "don't", but "hotel" is in "hotel's".
   const hasEnd = isSpaced.test(last) && !/\p{sc=Hangul}/u.test(last);
   const after = isOpen ? `${LETTER}*` : hasEnd ? `(?!(?!${UNSPACED})${LETTER}|'t\\b)` : "";
-  return { stem: words[0], pattern: new RegExp(before + body + after, "gu") };
+  return { stem: stems[0], pattern: new RegExp(before + body + after, "gu") };
 }
 
 export const matches = (terms, folded) =>

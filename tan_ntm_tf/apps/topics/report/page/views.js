@@ -14,10 +14,15 @@ function show(isJump) {
   for (const each of all(".view")) each.classList.toggle("current", each === view);
   for (const link of all("nav a")) link.ariaCurrent = link.hash === `#${view.id}` ? "page" : null;
   if (isJump && byId("search")) byId("search").value = options.q ?? "";
-  if (view.id === "documents") showDocuments(options);
+  const left = view.id === "documents" && isJump ? history.state?.left : undefined;
+  if (view.id === "documents") showDocuments(options, left?.count);
   if (view.id === "map") drawDots();
   showCues();
-  if (isJump && target) {
+  const item = left && byId("hits").children[left.item];
+  if (item) {
+    item.focus({ preventScroll: true });
+    globalThis.scrollBy(0, item.getBoundingClientRect().top - left.top);
+  } else if (isJump && target) {
     named.querySelector("[tabindex='-1']").focus({ preventScroll: true });
     if (named === view) scrollTo(0, 0);
     else named.scrollIntoView();
@@ -30,23 +35,35 @@ function showCues() {
   }
 }
 
-// Back steps over the keystrokes of one search, and not through them.
-function choose(changes, isTyping) {
+// Back steps over the keystrokes in one control, and not through them.
+function choose(control, value) {
   const { target, options } = current();
-  const address = documentsAt({ ...target === "documents" ? options : {}, row: "", ...changes });
-  history[isTyping && history.state?.isTyping ? "replaceState" : "pushState"]({ isTyping }, "", address);
+  const address = documentsAt({ ...target === "documents" ? options : {}, row: "", [control]: value });
+  history[history.state?.control === control ? "replaceState" : "pushState"]({ control }, "", address);
   show(false);
 }
 
+// Back returns to the document that was on screen.
+function notePlace({ target }) {
+  if (current().target !== "documents" || !target.closest("a[href^='#']")) return;
+  const items = [...byId("hits").children];
+  const item = target.closest("#hits > li") ?? items.find((each) => each.getBoundingClientRect().bottom > 0);
+  if (!item) return;
+  const left = { count: items.length, item: items.indexOf(item), top: item.getBoundingClientRect().top };
+  history.replaceState({ left }, "");
+}
+
 if (byId("search")) {
-  byId("search").oninput = ({ target }) => choose({ q: target.value }, true);
+  byId("search").oninput = ({ target }) => choose("q", target.value);
   byId("search").onchange = () => history.replaceState(null, "");
   byId("search").onfocus = () => setTimeout(folded);
-  byId("filters").onchange = ({ target }) => choose({ [target.name]: target.value }, false);
+  byId("filters").onchange = ({ target }) => choose(target.name, target.value);
+  document.addEventListener("click", notePlace);
   byId("more").onclick = showMore;
   byId("save").onclick = saveDocuments;
 }
 offerEdits();
+history.scrollRestoration = "manual";
 document.body.classList.add("scripted");
 addEventListener("hashchange", () => show(true));
 addEventListener("resize", showCues);

@@ -1,0 +1,147 @@
+"""What a report without documents may show: ordinary words, and never a name, address or code.
+
+No list of names is complete, so it shows only what is known to be something else.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.reading import Scan
+from tan_ntm_tf.apps.topics.report.breakdowns import BLANK, Breakdown, by_group
+from tan_ntm_tf.apps.topics.summary import Topic, default_name
+from tan_ntm_tf.errors import say
+from tan_ntm_tf.text import languages
+from tan_ntm_tf.text.patterns import fold
+from tan_ntm_tf.text.privacy import without_contacts
+
+CANDIDATES, WORDS = 40, 10  # of a topic's best words, those that are tried and those that are shown
+SAMPLE_CHARACTERS = 5_000_000
+ORDINARY_SHARE = 0.2  # of a word's uses, that must not look like a name
+NAMED = 5  # documents that a group must have
+
+AFTER_TITLE = re.compile(r"\b(mrs?|ms|dr|prof|herrn?|frau|mme|mlle|sra?|name is)\.? $", re.I)
+# German's nouns have capitals as its names do, but seldom does a name follow these.
+AFTER_ARTICLE = re.compile(r"\b(d(e[rnms]|ie|as)|[kms]?ein(e[rnms]?)?|[ai]m|zu[mr]) $", re.I)
+STREET = re.compile(r"\w(stra(ß|ss)e|gasse|allee)$| (street|road|avenue|lane)$", re.I)
+_WORD = "(?:(?! and )[^,:])+"
+THREE_WORDS = re.compile(f"(?:^|(?<=: )|(?<= and )){_WORD}, {_WORD}, {_WORD}")
+
+# What a column's name says of its values.
+PEOPLE = re.compile(
+    "customer|client|user|author|agent|person|patient|student|employee|member|owner|assignee|"
+    "reporter|sender|^from$|by$|manager|doctor|teacher|driver|passenger|guest|reviewer|speaker|"
+    "staff|contact|mail|phone|mobile|address|street|booking|reference|account|name|kunde|adresse"
+)
+KINDS = re.compile(
+    "(^|[ _])(type|kind|category|segment|status|tier|airline|brand|company|product|country|region|"
+    "state|city|branch|store|shop|department|channel|language|platform|reason)([ _]name)?$"
+)
+
+
+def with_ordinary_words(model: Fitted, scan: Scan) -> Fitted:
+    """Each topic has its best words that are safe to show, and a name that has no others."""
+    words = model.lexicon.words
+    ranking = np.argsort(-model.view.words, axis=1, kind="stable")[:, :CANDIDATES]
+    safe = _ordinary_words(model, scan, np.unique(ranking).tolist()) | _supplied(model)
+
+    topics: list[Topic] = []
+    for topic, best in zip(model.topics, ranking.tolist(), strict=True):
+        own = [words[n] for n in best if words[n] in safe and topic.words][:WORDS]
+        name = _own_name(topic, model, safe) or default_name(own)
+        if not name or name in (other.name for other in topics):
+            name = f"{name} ({topic.topic})" if name else f"Topic {topic.topic}"
+        topics.append(replace(topic, name=name, words=own))
+    return replace(model, summary=replace(model.summary.without_own_words(), topics=topics))
+
+
+def with_ordinary_labels(groups: Breakdown, model: Fitted) -> Breakdown:
+    """Small groups are pooled, and one whose name may be a person's gets a number."""
+    pooled = by_group(groups.title, groups.values, least=NAMED)
+    sizes, labels = np.bincount(pooled.parts), list(pooled.labels)
+    named = range(len(labels) - pooled.has_rest)
+    hidden = [n for n in named if not _is_ordinary_label(labels[n], groups.title, model)]
+    places = [n for n in named if n not in hidden]
+    for number, n in enumerate(sorted(hidden, key=lambda n: -sizes[n]), start=1):
+        say(f"The report says 'Group {number}' for {labels[n][:60]!r}, which may be private.")
+        labels[n] = f"Group {number}"
+        places.append(n)  # by size, since the order of the names would give some away
+    places += range(len(places), len(labels))
+    return Breakdown(groups.title, [labels[n] for n in places], np.argsort(places)[pooled.parts])
+
+
+def _ordinary_words(model: Fitted, scan: Scan, columns: list[int]) -> set[str]:
+    """Those that the dictionary has, and that these texts do not mostly write as names."""
+    lexicon, texts, language = model.lexicon, scan.passages.texts, model.lexicon.language
+    known = {n + 1 for n in columns if _is_in_dictionary(lexicon.words[n], language)}
+    rows = range(0, len(texts), 1 + sum(map(len, texts)) // SAMPLE_CHARACTERS)
+    uses, ordinary = np.zeros((2, len(lexicon.words) + 1), int)
+    for row, spans in zip(rows, lexicon.spans([texts[row] for row in rows]), strict=True):
+        text = texts[row]
+        has_case = not (text.islower() or text.isupper())
+        for word, (start, end) in zip(scan.corpus.document(row).tolist(), spans, strict=True):
+            if word in known:
+                before = text[max(0, start - 12) : start]
+                uses[word] += 1
+                ordinary[word] += _is_ordinary_use(text[start:end], before, has_case, language)
+    return {lexicon.words[n - 1] for n in known if ordinary[n] >= max(1, ORDINARY_SHARE * uses[n])}
+
+
+def _is_ordinary_use(written: str, before: str, has_case: bool, language: str) -> bool:
+    if AFTER_TITLE.search(before) or STREET.search(written):
+        return False
+    if not has_case:
+        return not any(_may_be_name(part, language) for part in written.split())
+    return written == written.lower() or (language == "de" and bool(AFTER_ARTICLE.search(before)))
+
+
+def _is_in_dictionary(phrase: str, language: str) -> bool:
+    """English words are ordinary in any language, and all that one without a dictionary has."""
+    return all(
+        fold(word) in languages.stop_words(language)
+        or any(languages.is_common_word(word, code) for code in (language, "en"))
+        for word in phrase.split()
+    )
+
+
+def _may_be_name(word: str, language: str) -> bool:
+    """German's dictionary has every noun with a capital, so it cannot tell."""
+    return any(languages.is_also_name(word, code) for code in {language, "en"} - {"de"})
+
+
+def _supplied(model: Fitted) -> set[str]:
+    return {*model.summary.keep_words, *(group[0] for group in model.summary.synonyms)}
+
+
+def _own_name(topic: Topic, model: Fitted, safe: set[str]) -> str:
+    """What the user called it, less any unsafe words that a split or an earlier fit put there."""
+
+    def shown(match: re.Match[str]) -> str:
+        words = re.sub(r" \(\d+\)$", "", match[0]).split(", ")
+        if any(word.istitle() and word.isalpha() and word[1:] for word in words):  # not a fit's
+            return match[0]
+        return ", ".join(word for word in words if word in safe)
+
+    return THREE_WORDS.sub(shown, topic.name).removesuffix(": ") if topic.is_named else ""
+
+
+def _is_ordinary_label(label: str, column: str, model: Fitted) -> bool:
+    language, column = model.lexicon.language, fold(column)
+    if label == BLANK or fold(label) in map(fold, _supplied(model)):
+        return True
+    if "@" in label or without_contacts(label) != label:
+        return False
+    if KINDS.search(column):
+        return True
+    if PEOPLE.search(column):
+        return False
+    if re.fullmatch(r"[-+]?\d{1,4}([.,]\d+)?", label):  # a rating or a year
+        return True
+    words = re.findall(r"[^\W_]+", label)
+    if len(words) > 1 and (label.istitle() or label.isupper()):  # as "Rose Baker" is
+        return False
+    if STREET.search(label) or any(_may_be_name(word, language) for word in words):
+        return False
+    return _is_in_dictionary(" ".join(words), "en" if language == "de" else language)
