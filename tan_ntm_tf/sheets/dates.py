@@ -1,6 +1,7 @@
 """A column of dates, without guessing whether 01/02/2024 is in January."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,12 +23,13 @@ DOTTED_TIME = re.compile(r"(?<=\d)[ ,T]+(at )?\d\d?\.\d\d(\.\d\d)?(?![\d.]).*")
 MONTH_AND_YEAR = re.compile(r"([A-Za-z]{3,9})[-' ]+(\d\d)")  # Excel's Jan-23
 TWO_YEARS = re.compile(r"(\d{4}) ?[/–-] ?(\d\d|\d{4})")
 QUARTER = re.compile(r"(?:(\d{4})[ ./-]?)?Q([1-4])(?:[ ./-]?(\d{4})|[ '/-](\d\d))?", re.I)
+MONTH = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])|(\d\d?)\.((?:19|20)\d\d)")
 WEEK = re.compile(r"(\d{4})-?W(\d\d)")
 YEAR_MONTH_DAY = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?")
 SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")  # Excel's days, from 1954 to 2091
 EXCEL_DAY_0 = date(1899, 12, 30)
 ZONE = re.compile(r" GMT[+-]\d{4}.*")  # JavaScript's, with its name in brackets
-LOCALES = "de fr es it pt nl sv da nb fi pl cs sk hu ro ru uk bg el tr ca id"
+LOCALES = "de fr es it pt nl sv da nb fi pl cs sk hr hu ro ru uk bg el tr ca id"
 ORDERS = ("dmy", "mdy", "ymd")
 REMEDY = "Write dates as 2024-12-31, or give their form, as in --date-format %d/%m/%Y."
 
@@ -58,9 +60,11 @@ def read_dates(table: Table, name: str, date_format: str | None = None) -> list[
 def _years_that_span_two(texts: Sequence[str]) -> dict[str, date]:
     """2008/09 is a season or a tax year, unless other cells of that form can only be months."""
     pairs = [match for text in texts if (match := TWO_YEARS.fullmatch(text))]
-    if all((int(pair[1]) + 1) % 100 == int(pair[2]) % 100 for pair in pairs):
-        return {pair.string: date(int(pair[1]), 1, 1) for pair in pairs}
-    return {}
+    short = [pair for pair in pairs if len(pair[2]) == 2]
+    are_months = any((int(pair[1]) + 1) % 100 != int(pair[2]) for pair in short)
+    is_iso = len(short) == 1 and "-" in short[0].string and int(short[0][2]) <= 12
+    years = [pair for pair in pairs if not (are_months or is_iso) or pair not in short]
+    return {pair.string: date(int(pair[1]), 1, 1) for pair in years if int(pair[1])}
 
 
 def _numbers(text: str) -> re.Match[str] | None:
@@ -136,11 +140,17 @@ def _parse(text: str, date_format: str | None) -> date | None:
         parsed = parser.parse(day, ENGLISH, default=datetime(1, 1, 1), ignoretz=True)
     except (ValueError, OverflowError, re.error):
         return None
-    return parsed.date() if parsed.year > 1 else None
+    # The parser would take the 7 of "March 5-7, 2024" for the year.
+    years = [*map(int, re.findall(r"\b(?:19|20)\d\d\b", day))]
+    return parsed.date() if parsed.year > 1 and parsed.year in (years or [parsed.year]) else None
 
 
 def _period(text: str) -> date | None:
-    """The first day of a quarter or of an ISO week."""
+    """The first day of a fiscal year, a quarter, a month or an ISO week."""
+    if fiscal := re.fullmatch(r"FY ?(\d{4})", text):
+        return date(int(fiscal[1]), 1, 1)
+    if month := MONTH.fullmatch(text):
+        return date(int(month[1] or month[4]), int(month[2] or month[3]), 1)
     if quarter := QUARTER.fullmatch(text):
         before, number, after, short = quarter.groups()
         if year := int(before or after or 0) or (short and _whole_year(int(short))):
@@ -153,17 +163,24 @@ def _in_another_language(text: str) -> date | None:
     """Such as `5. März 2024`, `5 de marzo de 2024` and `2024年3月5日`."""
     if parts := YEAR_MONTH_DAY.match(text):
         return date(int(parts[1]), int(parts[2]), int(parts[3] or 1))
-    words = re.findall(r"[^\W\d]{3,}", text.casefold())
+    words = _words(text)
     if all(map(_is_english, words)):
         return None
     months = [_months()[word] for word in words if word in _months()]
-    numbers = re.findall(r"\d+", re.sub(r"\d\d?[:h]\d\d.*", "", text))
-    years, days = (
-        [int(n) for n in numbers if (len(n) == 4) == is_year] for is_year in (True, False)
-    )
+    numbers = re.findall(r"\d+", re.sub(r"\d\d?[:h]\d\d.*|\d\d?\.\d\d Uhr", "", text))
+    if len(numbers) == 2 and max(map(len, numbers)) == 2:  # 5. März 24
+        numbers[1] = str(_whole_year(int(numbers[1])))
+    years = [int(number) for number in numbers if len(number) == 4]
+    days = [int(number) for number in numbers if len(number) != 4]
     if not months or len(years) != 1 or len(days) > 1:
         return None
     return date(years[0], months[-1], days[0] if days else 1)  # a weekday may be "mar." too
+
+
+def _words(text: str) -> list[str]:
+    """Without accents, which people leave off."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
+    return re.findall(r"[^\W\d]{3,}", bare)
 
 
 def _is_english(word: str) -> bool:
@@ -175,11 +192,10 @@ def _months() -> dict[str, int]:
     """Their names and abbreviations, from ICU, but for any that two languages disagree on."""
     from icu4py.messageformat import MessageFormat
 
-    found = defaultdict(set)
+    found = defaultdict(set, mrz={3})  # as German Excel has it
     for locale, month in product(LOCALES.split(), range(1, 13)):
         names = MessageFormat("{d,date,MMMM} {d,date,MMM} {d,date,LLLL} {d,date,LLL}", locale)
-        written = names.format({"d": datetime(2024, month, 15)}).casefold()
-        for name in re.findall(r"[^\W\d]{3,}", written):
+        for name in _words(names.format({"d": datetime(2024, month, 15)})):
             found[name].add(month)
     return {name: months.pop() for name, months in found.items() if len(months) == 1}
 

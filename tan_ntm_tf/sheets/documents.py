@@ -67,7 +67,7 @@ def find_documents(
         columns = _remembered(table, remembered)
     elif BIBLIOGRAPHIC & {*keys} and {*ABSTRACTS} & {*keys}:
         columns = [table.find(name) for name in (*TITLES, *ABSTRACTS) if name in keys]
-    elif any(is_there) or (remembered and len(keys) > 1 and not table.source.is_dir()):
+    elif any(is_there) or (remembered and not _is_only_text(table)):
         columns = _remembered(table, remembered)
     else:
         columns = table.with_repeats(_obvious_text(table, other_use))
@@ -78,6 +78,15 @@ def id_position(table: Table, given: str | None) -> int | None:
     keys = [key(name) for name in table.columns]
     name = given or next((name for name in ("id", "file") if name in keys), None)
     return table.find(name) if name else None
+
+
+def _is_only_text(table: Table) -> bool:
+    """A folder, or a single column that is named or written as text is."""
+    if table.source.is_dir() or len(table.columns) > 1:
+        return table.source.is_dir()
+    counts = [_words(as_text(row[0])) for row in islice(table.rows, 1000)]
+    is_named = TEXT_NAME.fullmatch(key(table.columns[0])) or not any(table.headings)
+    return bool(is_named) or fmean([*filter(None, counts)] or [0]) >= 3
 
 
 def _named(table: Table, name: str) -> list[int]:

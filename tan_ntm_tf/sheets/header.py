@@ -11,6 +11,7 @@ SEARCHED = 30  # rows that may lie above the header
 COMPARED = 60  # rows that show what a column holds
 # A survey's columns are named by its questions.
 ASKS = re.compile(r"[?¿؟:]|\b(please|you|your|describe|explain|tell us|bitte|veuillez)\b")
+QUALTRICS = re.compile("responseid|(start|end|recorded)date|durationinseconds|ipaddress")
 
 Rows = Sequence[Sequence[Cell]]
 
@@ -24,7 +25,10 @@ def find_header(rows: Rows, expected: Sequence[str] = ()) -> int:
         # With an unnamed last column, the header is narrower than the rows.
         is_named = number <= start and len(cells) >= min(2, usual) and _names_text(cells)
         if is_named or _has_expected(cells, [*expected, *["text"] * (usual == 1)]):
-            if number <= start or not is_data(rows[number:], expected):
+            # In a single column of short answers, "text" is one more answer.
+            later = [as_text(row[0]) for row in rows[number + 1 : COMPARED]]
+            may_follow_titles = usual > 1 or (later and _is_wordy(later))
+            if number <= start or (may_follow_titles and not is_data(rows[number:], expected)):
                 return number
             break
         if number >= start and _ends_the_search(rows[number:], usual):
@@ -63,7 +67,7 @@ def survey_rows(rows: Rows) -> int:
     names, second = ([re.sub(r"\W", "", cell) for cell in _keys(row)] for row in rows[:2])
     # Without those ids, Qualtrics has `Start Date` under `StartDate`, or `ResponseID` under `V1`.
     pairs = zip(names, second, strict=False)
-    is_qualtrics = any(b in ("responseid", "startdate") and a in (b, "v1") for a, b in pairs)
+    is_qualtrics = any(QUALTRICS.fullmatch(b) and a in (b, "v1") for a, b in pairs)
     has_no_ids = names[:2] == ["respondentid", "collectorid"] and second[:2] == ["", ""]
     return int(is_qualtrics or has_no_ids or "openendedresponse" in second)
 

@@ -123,16 +123,19 @@ def _encoding(source: Source) -> str:
             faults = text.count("\ufffd") - block.count("\ufffd".encode())
             accents += len(text) - len(text.encode("ascii", "ignore")) - faults
             if "\0" in text or faults >= max(1, accents):  # UTF-16 is full of zeros
-                return _detected(source.path, block)
+                if codec := detected(block):
+                    return codec
+                raise NotTextError(
+                    f"{source.path} is not text. Give a text file, or a gzipped one ending in .gz."
+                )
     return "utf-8"
 
 
-def _detected(path: Path, block: bytes) -> str:
+def detected(content: bytes) -> str | None:
+    """Its encoding, or None if it looks binary."""
     import chardet
 
-    if codec := chardet.detect(block, max_bytes=len(block) + 1, prefer_superset=True)["encoding"]:
-        return codec
-    raise NotTextError(f"{path} is not text. Give a text file, or a gzipped one ending in .gz.")
+    return chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
 
 
 def tidy(text: str) -> str:

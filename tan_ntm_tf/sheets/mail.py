@@ -8,11 +8,11 @@ from email.message import EmailMessage
 from pathlib import Path
 from typing import IO
 
-from tan_ntm_tf.sheets.lines import Source, read_bytes, tidy
+from tan_ntm_tf.sheets.lines import Source, detected, read_bytes, tidy
 from tan_ntm_tf.sheets.table import Cell, Table, as_cell, as_text
 
-# What starts a message in an mbox: a sender and a time. A sentence may start with "From" too.
-SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d.*\d{4}")
+# What starts a message in an mbox: a sender and C's form of a time, or from Thunderbird nothing.
+SEPARATOR = re.compile(rb"From (\S+ +[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+ \d\d:\d\d|(- )?\r?$)")
 BLOCKS = ("p", "div", "br", "li", "tr", "td", "h1", "h2", "h3", "h4", "blockquote")
 
 
@@ -71,9 +71,9 @@ def _body(message: EmailMessage) -> str:
         return ""
     content = bytes(part.get_payload(decode=True) or b"")
     try:
-        text = content.decode(part.get_content_charset("utf-8"), "replace")
-    except LookupError:
-        text = content.decode(errors="replace")
+        text = content.decode(part.get_content_charset("utf-8"))
+    except (LookupError, UnicodeError):  # old mail often names no encoding, or a wrong one
+        text = content.decode(detected(content) or "utf-8", "replace")
     return tidy(_visible(text) if part.get_content_subtype() == "html" else text).strip()
 
 

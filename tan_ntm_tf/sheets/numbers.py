@@ -9,7 +9,11 @@ from tan_ntm_tf.sheets.write import MISSING
 
 UNITS = re.compile(r"^\s+|\s+$|\s*[%$€£¥]\s*|(?<=\d)\s(?=\d{3}\b)")
 NUMBER = r"[-+]?(\d+|[1-9]\d{{0,2}}(\{group}\d{{3}})+)?(\{mark}\d+)?([eE][-+]?\d{{1,2}})?"
-TOTAL = re.compile(r"(grand )?totale?:?|sum(me|a)?:?|gesamt(summe|ergebnis)?:?", re.IGNORECASE)
+TOTAL = re.compile(
+    r"(\w+ )?((sub-?)?total[es]?|totaal|sum(me|a)?|gesamt\w*|итого|合計|合计|总计|합계)"
+    r"( \(.*\))?:?",
+    re.IGNORECASE,
+)
 
 
 def read_numbers(table: Table, name: str) -> list[float | None]:

@@ -1,5 +1,6 @@
 """A file or a folder as a `Table`, by its suffix."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from tan_ntm_tf.errors import EmptyFileError, NotTextError, TanNtmError, warn
 from tan_ntm_tf.sheets.delimited import read_delimited
 from tan_ntm_tf.sheets.lines import Lines
 from tan_ntm_tf.sheets.mail import is_mbox, read_eml, read_mbox
-from tan_ntm_tf.sheets.not_lines import require_lines
+from tan_ntm_tf.sheets.not_lines import WEB_PAGE, require_lines
 from tan_ntm_tf.sheets.pages import OLD_FORMAT, UnreadableError, read_docx, read_pdf
 from tan_ntm_tf.sheets.records import MAX_JSON, read_json, read_parquet
 from tan_ntm_tf.sheets.references import read_references
@@ -20,7 +21,9 @@ OLD_FORMATS = (".doc", ".odt", ".rtf")
 OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".tar", ".bib", ".enw", ".xml", *OLD_FORMATS)
 NAMED_FORMATS = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".mht", ".mhtml"), "a web page (HTML)"),
-    **dict.fromkeys((".vtt", ".srt", ".sbv", ".ass", ".ssa", ".ttml"), "a file of subtitles"),
+    **dict.fromkeys(
+        (".vtt", ".srt", ".sbv", ".ass", ".ssa", ".ttml", ".sub", ".lrc"), "a file of subtitles"
+    ),
     **dict.fromkeys((".msg", ".pst", ".ost"), "Outlook's mail"),
 }
 MAX_NAMED = 5  # files in one warning
@@ -68,7 +71,12 @@ def open_table(
     elif suffix in (".json", ".jsonl", ".ndjson"):
         table = read_json(path, Lines(path, encoding, MAX_JSON))
     elif suffix in (".csv", ".tsv", ".tab"):
-        table = read_delimited(path, Lines(path, encoding), expected)
+        lines = Lines(path, encoding)
+        if suffix == ".csv" and re.match(WEB_PAGE, next(iter(lines), "")):  # as some sites export
+            raise TanNtmError(
+                f"{path} is a web page. Open it in a spreadsheet, and save it as CSV."
+            )
+        table = read_delimited(path, lines, expected)
     elif is_mbox(path):
         table = read_mbox(path)
     else:

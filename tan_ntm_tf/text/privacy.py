@@ -14,8 +14,15 @@ RUN = 5  # words. So many in a row that an earlier document has too are taken fo
 # What so many rows have is a stock answer's or a form's: a dictionary word, and any other.
 MANY, VERY_MANY = 5, 20
 
-E_MAIL = r"(?<![\w.'’%+-])[\w.'’%+-]{1,64}(?:[@＠]|%40| ?[(\[]at[)\]] ?)[\w-]+(?:\.[\w-]+)+"
-PHONE = r"\d(?:[ \xa0()./‐-―-]{0,3}\d){6,}"  # seven digits or more, however they are grouped
+_AT = r"\s?(?:[@＠]|%40|&#0?64;|[(\[](?:at|@)[)\]])\s?"
+_DOT = r"(?:\.| ?[(\[](?:dot|\.)[)\]] ?)"
+E_MAIL = (
+    rf"(?<![\w.'’%+-])[\w.'’%+-]{{1,64}}"
+    rf"(?:{_AT}(?:[\w-]+{_DOT})+[^\W\d]{{2,}}|@[^\W\d][\w.-]*)"
+)
+# Seven digits or more, however they are grouped. After a letter it takes ten: KB5034441 is a code.
+_DIGIT = r"[\s()./_·•‐-―−-]{0,3}\d"
+PHONE = rf"(?<![A-Za-z\d])\d(?:{_DIGIT}){{6,}}|\d(?:{_DIGIT}){{9,}}"
 CONTACT = re.compile(f"{E_MAIL}|{PHONE}")
 SIGN_OF_CONTACT = re.compile(r"[@＠\d]|at[)\]]")  # far quicker to rule out
 

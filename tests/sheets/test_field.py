@@ -36,6 +36,13 @@ BLANKS = ["too slow", "", "", "far too dear", "", "fine"]
         ("a.csv", "text\n" + "it’s a café\n".encode().decode("cp1252"), ["it’s a café"]),
         ("a.json", json.dumps([{"text": ["It is ", {"type": "bold", "text": "so"}, " late"]}]),
          ["It is so late"]),
+        ("a.csv", "How to reach you?\nby phone\ntext\nletter\n", ["by phone", "text", "letter"]),
+        ("a.csv", "Preferred way\nby post\ntext\nfax\n",
+         ["Preferred way", "by post", "text", "fax"]),
+        ("a.csv", "RecordedDate,Q1\nRecorded Date,Why?\n2024-01-01,far too late\n",
+         ["far too late"]),
+        ("a.txt", "From Monday at 10:30 in 2024\n", ["From Monday at 10:30 in 2024"]),
+        ("a.txt", "1.99 Burger: cold\n" * 3, ["1.99 Burger: cold"] * 3),
         ("a.txt", "From here to there\nTo: whom\n10:30 was late: sad\n",
          ["From here to there", "To: whom", "10:30 was late: sad"]),
     ],
@@ -53,6 +60,9 @@ def test_every_row_is_read_as_it_was_meant(tmp_path, name, content, texts):
         ("a.txt", "01/02/2024, 09:00 - Ann Lee: late\nagain\n" * 3, "chat"),
         ("a.txt", "\u200e[1/2/24, 9:00:05\u202fPM] Ann: late\n" * 3, "chat"),
         ("a.txt", "09:00:05 From Ann to Everyone:\n\tlate\n" * 3, "chat"),
+        ("a.txt", "0:0:1.0 --> 0:0:1.9\nAnn\nHello\n", "subtitles"),
+        ("a.txt", "Ann Lee  10:32 AM\nIt is late\n" * 12, "transcript"),
+        ("a.csv", "<table><tr><td>Hello</td></tr></table>", "web page"),
         ("a.log", "[09:00] <ann> late\n" * 3, "chat"),
         ("a.txt", "From: a@example.org\nTo: b@example.org\nSubject: late\n\nHello\n", "one e-mail"),
         ("a.eml", "Subject: late\n\nHello\n", "only one document"),
@@ -106,6 +116,10 @@ def test_a_cell_that_is_merged_down_holds_for_each_of_its_rows(tmp_path):
     book.save(tmp_path / "a.xlsx")
     assert read_table(tmp_path / "a.xlsx").rows == [["North", "a"], ["North", "b"], [None, "c"]]
 
+    book.active.merge_cells("B3:B4")  # a heading of two rows is no document
+    book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx").texts(1) == ["", "b", "c"]
+
 
 @pytest.mark.parametrize(
     ("cell", "day"),
@@ -114,6 +128,8 @@ def test_a_cell_that_is_merged_down_holds_for_each_of_its_rows(tmp_path):
         (45356, "2024-03-05"), ("45356.75", "2024-03-05"), ("5. März 2024", "2024-03-05"),
         ("mar. 5 août 2024 à 10:30", "2024-08-05"), ("5 de mayo de 2024", "2024-05-05"),
         ("5 марта 2024 г.", "2024-03-05"), ("Okt 2024", "2024-10-01"),
+        ("5. Mrz 24", "2024-03-05"), ("5 fevrier 2024", "2024-02-05"), ("202403", "2024-03-01"),
+        ("03.2024", "2024-03-01"), ("2011-12", "2011-12-01"),
         ("2024年3月5日", "2024-03-05"),
         ("Tue Mar 05 2024 23:00:00 GMT-0400 (Eastern Daylight Time)", "2024-03-05"),
     ],
@@ -125,6 +141,8 @@ def test_dates_as_other_programs_and_languages_write_them(cell, day):
 def test_a_season_is_no_month_and_quarters_stay_quarters():
     assert dates_of("2008/09", "2009/10") == [date(2008, 1, 1), date(2009, 1, 1)]
     assert dates_of("2008/09", "2008/10") == [date(2008, 9, 1), date(2008, 10, 1)]
+    assert dates_of("2008/09", "2011/2013") == [date(2008, 1, 1), date(2011, 1, 1)]
+    assert dates_of("March 5-7, 2024", "5. listopada 2024.", *["2024-01-01"] * 2)[:2] == [None] * 2
     assert by_period(dates_of(*["2020Q1", "2020Q2"] * 50)).labels == ["2020 Q1", "2020 Q2"]
     assert dates_of("Tue Mar 05 2024 09:00 GMT", form="%a %b %d %Y") == [date(2024, 3, 5)]
 

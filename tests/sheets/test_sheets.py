@@ -6,6 +6,7 @@ import io
 import json
 import unicodedata
 import zipfile
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -275,6 +276,8 @@ def test_no_other_column_stands_in_for_the_models_text_unless_it_is_the_only_one
     table = table_of(["airline", "place"], ["Virgin America", "a far longer name of a place"])
     with pytest.raises(TanNtmError, match=r"from 'review'.*--text-column with one of 'airline'"):
         find_documents(table, remembered=["review"])
+    with pytest.raises(TanNtmError, match="no such column"):
+        find_documents(replace(table_of(["who"], ["Ann Lee"]), headings=["who"]), remembered=["a"])
     assert find_documents(table_of(["text"], ["a b"]), remembered=["review"]).texts == ["a b"]
 
 

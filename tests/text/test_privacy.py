@@ -21,13 +21,18 @@ REPEATS = {
     "quoted before it": [f"You wrote {PRIVATE} and that is odd", PRIVATE],
     "quoted in part": [PRIVATE, "So “booked by Quorvel Blenkarth, who takes Zindrapine” is true"],
     "a long thread": [PRIVATE, *(f"Reply {n}\n{WRAPPED}" for n in range(7))],
+    "a subject and its reply": [
+        "Quorvel Blenkarth is on leave\nHello",
+        "Re: Quorvel Blenkarth is on leave",
+    ],
     "short": [SHORT, SHORT, f"Sorry to hear that.\n> {SHORT}"],
     "every row doubled": [*OTHERS, PRIVATE, PRIVATE],
 }
 CONTACTS = [
     "quorvel.blenk@example.org", "zoë.quorvel@example.org", "o'quorvel@example.org",
     "quorvel [at] example.org", "07700900123", "+44 7700 900123", "(770) 090-0123",
-    "tel07700900123", "7700.900.123",
+    "tel07700900123", "7700.900.123", "07\u202f70\u202f09\u202f00\u202f123", "7700\n900·123",
+    "quorvel @ example.org", "quorvel[@]example[.]org", "quorvel@example",
 ]  # fmt: skip
 
 
@@ -51,6 +56,11 @@ def test_a_contact_is_blanked_and_all_else_keeps_its_place(contact):
     assert text.startswith("In 2024, 3 of 1,500 said: ")
     assert text.index(" is mine") == 26 + len(contact)
     assert not [part for part in ("quorvel", "example", "770", "123") if part in text]
+
+
+def test_a_code_with_many_digits_is_no_phone_number():
+    text = "KB5034441 fails with 0x80070005 in react@18.2.0"
+    assert without_contacts(text) == text
 
 
 @pytest.mark.usefixtures("eagerly")

@@ -8,6 +8,7 @@ from itertools import repeat
 from typing import Any, Self
 
 from tan_ntm_tf.apps.keywords.text import HYPHENS, Document, Joint
+from tan_ntm_tf.text.privacy import VERY_MANY
 
 MAX_WORDS = 4  # of a phrase that is no known keyword, with a compound counting as one
 MAX_PARTS = 12
@@ -82,15 +83,17 @@ def count_phrases(
     """In how many documents a candidate occurs, occurs twice, and is in the title.
 
     Those of only one document are most of them, and are left out. `is_own` says of each document's
-    words whether they are its own, and a candidate that it merely quotes does not count.
+    words whether they are its own, so that a quotation does not make a second document.
     """
-    occurs, recurs, in_title, none = Counter[str](), Counter[str](), Counter[str](), KnownKeywords()
+    occurs, recurs, in_title, authors = (Counter[str]() for _ in range(4))
     for document, own in zip(documents, is_own or repeat(None), strict=False):
-        found = find_candidates(document, none)
-        if own is not None and not own.all():
-            found = {key: firsts for key, firsts in found.items() if own[firsts].any()}
+        found = find_candidates(document, KnownKeywords())
         occurs.update(found.keys())
         recurs.update(key for key, firsts in found.items() if len(firsts) > 1)
         in_title.update(key for key, firsts in found.items() if firsts[0] < document.title_length)
-    shared = sorted(key for key, n in occurs.items() if n > 1)  # in the order of no document
+        authors.update(
+            key for key, firsts in found.items() if own is None or any(own[n] for n in firsts)
+        )
+    # Sorted, so that they are in the order of no document.
+    shared = sorted(key for key, rows in occurs.items() if authors[key] > 1 or rows >= VERY_MANY)
     return {key: (occurs[key], recurs[key], in_title[key]) for key in shared}

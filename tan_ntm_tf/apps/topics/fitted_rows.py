@@ -15,7 +15,7 @@ from tan_ntm_tf.sheets.dates import read_dates
 from tan_ntm_tf.sheets.documents import Documents, find_documents, id_position
 from tan_ntm_tf.sheets.lines import mended
 from tan_ntm_tf.sheets.numbers import read_numbers
-from tan_ntm_tf.sheets.table import Table, as_text
+from tan_ntm_tf.sheets.table import Table, as_text, key
 from tan_ntm_tf.sheets.write import without_apostrophe
 
 FIELDS = ("id_column", "group_by", "date_column", "value_column")
@@ -123,7 +123,8 @@ def _checksum(table: Table, field: str, columns: ReportColumns) -> str:
         if field == "value_column":
             numbers = read_numbers(table, name)
             return checksum_of(number and f"{number:.9g}" for number in numbers)
-    return checksum_of(table.texts(table.find(name)))
+    cells = table.texts(table.find(name))
+    return checksum_of(map(key, cells) if field == "group_by" else cells)  # TRUE is True
 
 
 def _own_apostrophes(table: Table, column: int) -> list[int]:

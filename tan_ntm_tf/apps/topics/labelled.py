@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import astuple, replace
 from pathlib import Path
 
@@ -99,6 +98,8 @@ def as_it_was_given(table: Table, model: Fitted) -> Table:
         if f"input_{name}" in names and name not in names:  # it had the name of one of ours
             names[names.index(f"input_{name}")] = name
     written = list(table.rows)
+    while len(written) > summary.documents and not extent(written[-1]):
+        written.pop()
     rows: list[list[Cell]] = [
         [without_apostrophe(as_text(row[n])) for n in kept] for row in written
     ]
@@ -122,12 +123,16 @@ def has_corrections(table: Table, model: Fitted, reading: Reading) -> bool:
             return not found.strip()
         if isinstance(expected, str):
             return found in (expected, defused(expected), first_names[expected])
-        with suppress(ValueError):
-            return abs(float(found.replace(",", ".")) - float(str(expected))) < ROUNDING
+        # A spreadsheet saves a number as it is shown, perhaps rounded or as a percentage.
+        if shown := re.fullmatch(r"(\d+)(?:[.,](\d+))?([eE]-\d+)? ?(%?)", found):
+            decimals = len(shown[2] or "") + 2 * len(shown[4])
+            number = float(f"{shown[1]}.{shown[2] or 0}{shown[3] or ''}") / 100 ** len(shown[4])
+            reach = max(ROUNDING, 0.51 / 10**decimals if decimals else 0)
+            return bool(abs(number - float(str(expected))) < reach)
         return False
 
     return not all(
         is_same(as_text(row[place]), cells[n])
-        for row, cells in zip(table.rows, labels(model, reading), strict=True)
+        for row, cells in zip(table.rows, labels(model, reading), strict=False)
         for n, place in places.items()
     )

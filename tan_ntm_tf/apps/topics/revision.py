@@ -5,6 +5,7 @@ Those are rebuilt from exactly the rows that were fitted, or the edit is refused
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from tan_ntm_tf.apps.topics.companions import LABELLED, REPORT, WORKBOOK, Writer
 from tan_ntm_tf.apps.topics.fitted_rows import NotFittedRowsError, fitted_documents
 from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
 from tan_ntm_tf.apps.topics.labelled import (
+    TOP,
     as_it_was_given,
     has_corrections,
     read_labelled,
@@ -123,13 +125,17 @@ class Revision:
         return rows
 
     def _given_rows(self, table: Table) -> Rows | None:
+        with suppress(NotFittedRowsError):  # it may be a copy of the folder's table
+            if TOP in table.columns:
+                return fitted_documents(as_it_was_given(table, self.model), self.model.summary)
         try:
             return fitted_documents(table, self.model.summary)
         except NotFittedRowsError as error:
             if self._checksums:
                 raise TanNtmError(
                     f"{table.source} does not have the rows that were fitted: {error}. Nothing "
-                    f"was changed. Give {self._source} as it was then."
+                    f"was changed. Give {self._source} as it was then, with any --sheet "
+                    "or --encoding that the fit had."
                 ) from error
         say("These are not the documents that were fitted, so they only guide this edit.")
         return None

@@ -1,13 +1,15 @@
 """A report without documents names no one, and neither does its workbook."""
 
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from openpyxl import load_workbook
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.report.anonymous import with_ordinary_labels
+from tan_ntm_tf.apps.topics.report.anonymous import _ordinary_words, with_ordinary_labels
 from tan_ntm_tf.apps.topics.report.breakdowns import by_group
+from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tests.helpers import csv_text, write
 from tests.reviews import reviews
 
@@ -55,7 +57,8 @@ def test_a_fit_its_edits_and_later_reports_name_no_one(folder, source, tan_ntm, 
     assert leaks(folder / "report.html") == []
     assert all(word in shown(folder / "report.html") for word in ("garlic", "towel", "group 3"))
 
-    tan_ntm("topics", folder, "--rename", "0=Dinner")
+    tan_ntm("topics", folder, "--rename", "0=Dinner", "--rename", "1=fees, vat, sepa")
+    assert "fees, vat, sepa" in shown(folder / "report.html")
     assert tan_ntm("topics", folder, "--split", 0)[0] == 0
     assert (leaks(folder / "report.html"), "dinner" in shown(folder / "report.html")) == ([], True)
 
@@ -90,6 +93,14 @@ def test_a_rerun_without_documents_leaves_no_workbook_with_quotes(
         ("customer type", "Business", True),
         ("x", "north", True),
         ("x", "4", True),
+        ("x", "2024 Q1", True),
+        ("user_rating", "5", True),
+        ("reason", "Late Flight", True),
+        ("branch", "Leeds", True),
+        ("store", "Gwendolyn Pemberton", False),
+        ("store", "12 Elm Street, Leeds", False),
+        ("store", "BK7X92Q", False),
+        ("PIN", "4471", False),
         ("shop", "ann@example.org", False),
         ("shop", "+44 7700 900123", False),
         ("customer", "Hill", False),
@@ -103,3 +114,13 @@ def test_a_groups_name_is_shown_only_if_it_is_no_persons(fitted, column, label, 
     groups = with_ordinary_labels(by_group(column, [label] * 5 + ["rare"]), fitted._model)
     assert groups.labels == [label if is_shown else "Group 1", "1 other"]
     assert groups.parts.tolist() == [0] * 5 + [1]
+
+
+def test_a_german_name_is_hidden_although_it_has_an_article_and_is_in_the_dictionary():
+    texts = ["Die Sabine, und meine Rechnung.", "Der Müller, und ihre Rechnung."] * 20
+    lexicon, forms = learn_lexicon(texts, "de", chosen=[["Rechnung"], ["Sabine"], ["Müller"]])
+    scan = SimpleNamespace(
+        passages=SimpleNamespace(texts=texts), corpus=lexicon.encode_forms(forms)
+    )
+    found = _ordinary_words(SimpleNamespace(lexicon=lexicon), scan, range(len(lexicon.words)))
+    assert found & {"Rechnung", "Sabine", "Müller"} == {"Rechnung"}

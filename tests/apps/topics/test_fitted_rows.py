@@ -112,8 +112,10 @@ def as_a_german_spreadsheet_saves_it(rows):
         (lambda rows: [row[:6] for row in rows], ","),
         (lambda rows: [row[::-1] for row in rows], "\t"),
         (as_a_german_spreadsheet_saves_it, ";"),
+        (lambda rows: [*rows, [""] * 11], ","),
+        (lambda rows: rows[:1] + [[*r[:-1], f"{float(r[-1]):.0%}"] for r in rows[1:]], ","),
     ],
-    ids=["empty column", "unnamed column", "no proportions", "other order", "decimal commas"],
+    ids=["empty", "unnamed", "deleted", "moved", "decimal commas", "blank row", "percent"],
 )
 def test_a_table_that_still_has_its_rows_gives_the_same_figures(fit, tan_ntm, edit, delimiter):
     folder = fit()

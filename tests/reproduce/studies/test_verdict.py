@@ -26,7 +26,7 @@ def test_a_baseline_is_judged_at_the_epoch_that_its_authors_report():
         for name, curve in fell_from_the_papers_score.items()
         for run in with_curves(name, curve)
     ]
-    assert verdict(records)["What reproduces."].endswith("for 1 of the 2 baselines.")
+    assert "for 1 of the 2 earlier models" in verdict(records)["What reproduces."]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 No list of names is complete, so it shows only what is known to be something else.
 """
 
+import calendar
 import re
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ import numpy as np
 from tan_ntm_tf.apps.topics.model import Fitted
 from tan_ntm_tf.apps.topics.reading import Scan
 from tan_ntm_tf.apps.topics.report.breakdowns import BLANK, Breakdown, by_group
-from tan_ntm_tf.apps.topics.summary import Topic, default_name
+from tan_ntm_tf.apps.topics.summary import Topic, TopicSummary, default_name
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.text import languages
 from tan_ntm_tf.text.patterns import fold
@@ -19,13 +20,14 @@ from tan_ntm_tf.text.privacy import without_contacts
 
 CANDIDATES, WORDS = 40, 10  # of a topic's best words, those that are tried and those that are shown
 SAMPLE_CHARACTERS = 5_000_000
-ORDINARY_SHARE = 0.2  # of a word's uses, that must not look like a name
+# Of a word's uses, those that must not look like a name. In German only a few can show that.
+ORDINARY_SHARE, GERMAN_SHARE = 0.2, 0.05
 NAMED = 5  # documents that a group must have
 
 AFTER_TITLE = re.compile(r"\b(mrs?|ms|dr|prof|herrn?|frau|mme|mlle|sra?|name is)\.? $", re.I)
-# German's nouns have capitals as its names do, but seldom does a name follow these.
-AFTER_ARTICLE = re.compile(r"\b(d(e[rnms]|ie|as)|[kms]?ein(e[rnms]?)?|[ai]m|zu[mr]) $", re.I)
-STREET = re.compile(r"\w(stra(ß|ss)e|gasse|allee)$| (street|road|avenue|lane)$", re.I)
+# German's nouns have capitals as its names do. A name may follow "die", but hardly these.
+AFTER_ARTICLE = re.compile(r"\b(([kms]?ein|unser|ihr)(e[rnms]?)?|(dies|jed)e[rnms]?|[ai]m) $", re.I)
+STREET = re.compile(r"\w(stra(ß|ss)e|gasse|allee)\b| (street|road|avenue|lane)\b", re.I)
 _WORD = "(?:(?! and )[^,:])+"
 THREE_WORDS = re.compile(f"(?:^|(?<=: )|(?<= and )){_WORD}, {_WORD}, {_WORD}")
 
@@ -33,12 +35,19 @@ THREE_WORDS = re.compile(f"(?:^|(?<=: )|(?<= and )){_WORD}, {_WORD}, {_WORD}")
 PEOPLE = re.compile(
     "customer|client|user|author|agent|person|patient|student|employee|member|owner|assignee|"
     "reporter|sender|^from$|by$|manager|doctor|teacher|driver|passenger|guest|reviewer|speaker|"
-    "staff|contact|mail|phone|mobile|address|street|booking|reference|account|name|kunde|adresse"
+    "(^|[ _])rep$|staff|"
+    "contact|mail|phone|mobile|address|street|booking|reference|account|name|kunde|adresse"
 )
+_LAST = "(^|[ _])({})([ _]name)?$"
+PROPER_NOUNS = re.compile(_LAST.format("airline|brand|product|country|region|state|city|language"))
 KINDS = re.compile(
-    "(^|[ _])(type|kind|category|segment|status|tier|airline|brand|company|product|country|region|"
-    "state|city|branch|store|shop|department|channel|language|platform|reason)([ _]name)?$"
+    _LAST.format(
+        "type|kind|category|segment|status|tier|company|branch|store|shop|department|channel|"
+        "platform|reason|rating|score|satisfaction|sentiment|priority"
+    )
 )
+CODE = re.compile(r"\d{4}|\d.*\d.*\d|\d\D+\d|^\d+\w? \w+ \w")  # or a house number
+NUMBER_OR_PERIOD = re.compile(r"[-+]?\d{1,2}([.,]\d+)?|(19|20)\d\d([ /-]?Q?\d\d?)?")
 
 
 def with_ordinary_words(model: Fitted, scan: Scan) -> Fitted:
@@ -86,7 +95,8 @@ def _ordinary_words(model: Fitted, scan: Scan, columns: list[int]) -> set[str]:
                 before = text[max(0, start - 12) : start]
                 uses[word] += 1
                 ordinary[word] += _is_ordinary_use(text[start:end], before, has_case, language)
-    return {lexicon.words[n - 1] for n in known if ordinary[n] >= max(1, ORDINARY_SHARE * uses[n])}
+    share = GERMAN_SHARE if language == "de" else ORDINARY_SHARE
+    return {lexicon.words[n - 1] for n in known if ordinary[n] >= max(1, share * uses[n])}
 
 
 def _is_ordinary_use(written: str, before: str, has_case: bool, language: str) -> bool:
@@ -124,7 +134,16 @@ def _own_name(topic: Topic, model: Fitted, safe: set[str]) -> str:
             return match[0]
         return ", ".join(word for word in words if word in safe)
 
+    if topic.name in _given_names(model.summary):
+        return topic.name
     return THREE_WORDS.sub(shown, topic.name).removesuffix(": ") if topic.is_named else ""
+
+
+def _given_names(summary: TopicSummary) -> set[str]:
+    """Those that a rename gave."""
+    afterwards = [*(edit.before for edit in summary.edits[1:]), summary.topics]
+    pairs = zip(summary.edits, afterwards, strict=False)
+    return {topic.name for edit, topics in pairs for topic in topics if topic.topic in edit.renamed}
 
 
 def _is_ordinary_label(label: str, column: str, model: Fitted) -> bool:
@@ -133,15 +152,18 @@ def _is_ordinary_label(label: str, column: str, model: Fitted) -> bool:
         return True
     if "@" in label or without_contacts(label) != label:
         return False
-    if KINDS.search(column):
-        return True
-    if PEOPLE.search(column):
+    is_kind = bool(KINDS.search(column) or PROPER_NOUNS.search(column))
+    if PEOPLE.search(column) and not is_kind:
         return False
-    if re.fullmatch(r"[-+]?\d{1,4}([.,]\d+)?", label):  # a rating or a year
+    if NUMBER_OR_PERIOD.fullmatch(label) or label.title() in calendar.month_name:
         return True
-    words = re.findall(r"[^\W_]+", label)
-    if len(words) > 1 and (label.istitle() or label.isupper()):  # as "Rose Baker" is
+    if CODE.search(label) or STREET.search(label):
         return False
-    if STREET.search(label) or any(_may_be_name(word, language) for word in words):
+    words = re.findall(r"[^\W\d_]+", label)
+    if PROPER_NOUNS.search(column) or (is_kind and len(words) == 1):  # such as a town
+        return True
+    if len(words) > 1 and not is_kind and (label.istitle() or label.isupper()):  # "Rose Baker"
+        return False
+    if not is_kind and any(_may_be_name(word, language) for word in words):
         return False
     return _is_in_dictionary(" ".join(words), "en" if language == "de" else language)
