@@ -83,7 +83,7 @@ def cost_of_table2(records: list[Record]) -> str:
         return sum(fmean(run["seconds"] for run in runs) for runs in cells if runs) / 3600
 
     return (
-        "The bare command installs 3 GB into `.venv` and downloads 1.1 GB. Without a GPU it trains "
+        "`table2.sh` installs 3 GB into `.venv` and downloads 1.1 GB. Without a GPU it trains "
         f"a smaller TAN-NTM:\n20 Newsgroups comes first, and took us {hours('20ng'):.1f} hours on "
         f"one core, or {hours(*BENCHMARKS):.0f} with our subsets of AG News and Yelp.\n"
         "With a GPU it trains at the paper's sizes, which we have not timed there.\n"

@@ -27,8 +27,8 @@ from reproduce.render.table import Estimate, Row, Table
 from reproduce.studies.topics.scrutiny import newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
-    "Compare TAN-NTM with ProdLDA on the cut bag, which had as many trials. Both count only a "
-    "document's first words. The others count every word, as published."
+    "TAN-NTM counts only a document's first words. For a fair comparison, see the ProdLDA row "
+    "with the cut bag, which does the same and was tuned as much."
 )
 DEPARTURE = (
     "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is, where the paper's appendix "
@@ -105,7 +105,13 @@ def table2(results: Results) -> list[Table]:
 def headline(results: Results) -> Table:
     """Table 2 on 20NG. A page has room for longer headings than a terminal."""
     table = table2(replace(results, datasets=["20ng"]))[0]
-    header = ["Method", "Paper", "Our last epoch", "Our best epoch", "Its authors report"]
+    header = [
+        "Method",
+        "Paper",
+        "Our last epoch",
+        "Our best epoch",
+        "Epoch that its authors report",
+    ]
     notes = [note for note in table.notes if note != EPOCHS.format(owner="ours")]
     return replace(table, name="headline", header=header, notes=notes)
 

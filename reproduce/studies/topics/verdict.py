@@ -22,10 +22,9 @@ CONTROL = "We trained the same network in the same way with attention that ignor
 # The name of a published score on 20NG, its method, its measure, and how near counts as the same.
 SCORES = [
     ("T-TAN's NPMI", "t-tan", "npmi", NOISE),
-    ("T-TAN's classification accuracy", "t-tan", "accuracy.latent", 1.0),
-    ("T-TAN's NPMI over whole documents", "t-tan", "npmi_whole_document", NOISE),
+    ("how well T-TAN's topics predict a post's newsgroup", "t-tan", "accuracy.latent", 1.0),
     ("W-TAN's NPMI", "w-tan", "npmi", NOISE),
-    ("the accuracy of T-TAN's context vector", "t-tan", "accuracy.context", 1.0),
+    ("a looser form of NPMI for T-TAN", "t-tan", "npmi_whole_document", NOISE),
 ]
 
 
@@ -60,8 +59,8 @@ def _scores(records: Sequence[Record], reproduced: bool) -> str:
         theirs = published(measure, method, "20ng")
         if not values or theirs is None or (fmean(values) >= theirs - tolerance) != reproduced:
             continue
-        digits = 1 if measure.startswith("accuracy") else 3
-        details = [f"{fmean(values):.{digits}f} against {theirs:.{digits}f}"]
+        form = "{:.1f}%" if measure.startswith("accuracy") else "{:.3f}"
+        details = [f"{form.format(fmean(values))} against {form.format(theirs)}"]
         if is_shrunk(runs[0]):
             details.append("smaller model")
         if len(values) == 1:
@@ -87,7 +86,10 @@ def _baselines(records: Sequence[Record]) -> str:
     near = sum(gap <= NOISE for gap in gaps)
     if not near:
         return ""
-    return f"We come within {NOISE} of the paper's NPMI for {near} of the {len(gaps)} baselines."
+    return (
+        f"We come within {NOISE} of its NPMI for {near} of the {len(gaps)} earlier models, taking "
+        "the best epoch where their authors do."
+    )
 
 
 def _against_prodlda(records: Sequence[Record]) -> str:
@@ -99,7 +101,7 @@ def _against_prodlda(records: Sequence[Record]) -> str:
     finding = "is behind" if found == FAILS else "is not clearly ahead of"
     return (
         f"{subject} {finding} ProdLDA, a far simpler model, when both get the same input and "
-        f"tuning ({gap}, 95% interval {interval})."
+        f"tuning ({gap} in NPMI, 95% interval {interval})."
     )
 
 
@@ -131,14 +133,16 @@ def _selection(records: Sequence[Record]) -> str:
 
 
 def _schedule(records: Sequence[Record]) -> str:
-    cells = [runs_of(records, "agnews", method) for method in ("w-tan", "w-tan-decay", "t-tan")]
+    """On Yelp, where our runs with and without the decay have the same length."""
+    first = [record for record in records if record["seed"] == 0]
+    cells = [runs_of(first, "yelp", method) for method in ("w-tan", "w-tan-decay", "t-tan")]
     if not all(cells):
         return ""
     without, with_decay, t_tan = (mean(runs, "Train") for runs in cells)
     return (
-        "The paper also lets the learning rate decay for T-TAN alone. On "
+        "The paper also lowers the learning rate during training for T-TAN alone. On "
         f"{_corpus(cells[2][0])}, T-TAN scores {t_tan:.3f}, and W-TAN scores {without:.3f} without "
-        f"that decay and {with_decay:.3f} with it."
+        f"that decay and {with_decay:.3f} with it (one run each)."
     )
 
 
