@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from tan_ntm_tf.apps.checks import as_texts
 from tan_ntm_tf.apps.outputs import Output
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.summary import ReportColumns
+from tan_ntm_tf.apps.topics.model.summary import ReportColumns
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.cli.topics import load
@@ -69,7 +69,7 @@ def transform(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the input's rows with their topics added."""
-    from tan_ntm_tf.apps.topics.labelled import say_tally, write_labelled
+    from tan_ntm_tf.apps.topics.report.labelled_table import say_tally, write_labelled
 
     remembered = TOPIC_FOLDER.summary(model).text_columns
     output = shell.claim_table(out, "transform", overwrite, source)
@@ -77,11 +77,12 @@ def transform(
     documents = given.documents(table := given.table(remembered), remembered)
     require_writable(out, table)
     fitted = load(model)
-    readings = map(
-        fitted.view.read, fitted.scanner.scan_in_chunks(documents.each_text(), len(table.rows))
+    chunks = map(
+        fitted.edited_topics.read,
+        fitted.runner.run_in_chunks(documents.each_text(), len(table.rows)),
     )
     with shell.writing(output) as draft:
-        say_tally(fitted, write_labelled(draft, fitted, table, readings))
+        say_tally(fitted, write_labelled(draft, fitted, table, chunks))
 
 
 def report(
@@ -112,8 +113,10 @@ def report(
 
     It uses the columns that `fit` was given, unless you name others.
     """
-    from tan_ntm_tf.apps.topics.labelled import say_tally
-    from tan_ntm_tf.apps.topics.report import Analysis, Breakdowns, ReportFiles
+    from tan_ntm_tf.apps.topics.report.analysis import Analysis
+    from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns
+    from tan_ntm_tf.apps.topics.report.labelled_table import say_tally
+    from tan_ntm_tf.apps.topics.storage.report_files import ReportFiles
 
     summary = TOPIC_FOLDER.summary(model)
     remembered, known = summary.text_columns, summary.report_columns
@@ -133,10 +136,10 @@ def report(
         old = Input(compare, None, *alike).documents(None, documents.text_columns)
 
     fitted = load(model)
-    scan = fitted.scan(documents.texts, verbose=True)
-    earlier = (old.table.name, fitted.scan(old.texts, verbose=True)) if old else None
-    say_tally(fitted, fitted.view.read(scan).tally)
-    analysis = Analysis(fitted, scan, table.name, documents.given_ids, breakdowns, earlier)
+    output = fitted.run(documents.texts, verbose=True)
+    earlier = (old.table.name, fitted.run(old.texts, verbose=True)) if old else None
+    say_tally(fitted, fitted.edited_topics.read(output).tally)
+    analysis = Analysis(fitted, output, table.name, documents.given_ids, breakdowns, earlier)
     for given, own in ((source, analysis), (compare, analysis.other)):
         if own and not own.is_counted.any():
             raise TanNtmError(f"{given} has no text to report on. Check its text column.")
@@ -154,7 +157,7 @@ def export(
     """Write a SavedModel for TensorFlow Serving."""
     fitted = load(model)
     start_keras()
-    from tan_ntm_tf.apps.topics import serving
+    from tan_ntm_tf.apps.topics.export import export as write_saved_model
 
-    serving.export(fitted, Output(out, "export", overwrite))
+    write_saved_model(fitted, Output(out, "export", overwrite))
     say(f"Wrote {out}")

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Option
 
-from tan_ntm_tf.apps.topics.codebook import Known, as_seeds, read_labels
-from tan_ntm_tf.apps.topics.companions import LABELLED, REPORT, WORKBOOK
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.settings import TopicSettings, describe_preset
-from tan_ntm_tf.apps.topics.summary import ReportColumns
+from tan_ntm_tf.apps.topics.fitting.codebook import Known, as_seeds, read_labels
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings, describe_preset
+from tan_ntm_tf.apps.topics.model.summary import ReportColumns
+from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.cli.topics import load, print_topics
@@ -130,20 +130,20 @@ def _fit(
     out: Path,
     overwrite: bool,
 ) -> None:
-    from tan_ntm_tf.apps.topics.fitted_rows import with_checksums
-    from tan_ntm_tf.apps.topics.labelled import say_tally
-    from tan_ntm_tf.apps.topics.report import Breakdowns
-    from tan_ntm_tf.apps.topics.report.files import warn_of_quotes
-    from tan_ntm_tf.apps.topics.revision import writers
+    from tan_ntm_tf.apps.topics.model.fitted_rows import with_checksums
+    from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns
+    from tan_ntm_tf.apps.topics.report.labelled_table import say_tally
+    from tan_ntm_tf.apps.topics.storage.editing_in_place import writers
+    from tan_ntm_tf.apps.topics.storage.report_files import warn_of_quotes
 
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
     breakdowns = Breakdowns.read(documents.table, columns, inherited)
     if sum(map(len, documents.texts)) > MUCH_TEXT and settings.preset != "paper":
         spare_memory()
     with shell.resumable(out) as checkpoints:
-        from tan_ntm_tf.apps.topics.fit import fit
+        from tan_ntm_tf.apps.topics.fitting.fit import fit
 
-        model, scan = fit(documents.texts, settings, checkpoints, True, known)
+        model, output = fit(documents.texts, settings, checkpoints, True, known)
         summary = replace(
             model.summary,
             text_columns=documents.text_columns,
@@ -152,10 +152,10 @@ def _fit(
             report_has_documents=has_documents,
         )
         model = replace(model, summary=with_checksums(summary, documents))
-        say_tally(model, model.view.read(scan).tally, are_new=False)
+        say_tally(model, model.edited_topics.read(output).tally, are_new=False)
         say("Writing the table and the report")
         TOPIC_FOLDER.save(
-            model, out, overwrite, writers(model, documents, scan, breakdowns, out, has_documents)
+            model, out, overwrite, writers(model, documents, output, breakdowns, out, has_documents)
         )
     if not has_documents:
         warn_of_quotes(out)
@@ -223,7 +223,7 @@ def sweep(
     output = shell.claim(out, "sweep", overwrite, source)
     documents = given.documents()
     start_keras()
-    from tan_ntm_tf.apps.topics.sweep import draw_sweep, recommend, try_counts
+    from tan_ntm_tf.apps.topics.fitting.sweep import draw_sweep, recommend, try_counts
 
     trials = sorted(try_counts(documents.texts, counts, settings), key=lambda trial: trial.topics)
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from tan_ntm_tf import config
 from tan_ntm_tf.apps.keywords.settings import MAX_KEYWORDS
-from tan_ntm_tf.apps.topics import settings
+from tan_ntm_tf.apps.topics.model import settings
 
 Folder = Annotated[Path, Argument(help="The folder that `fit` wrote.", metavar="MODEL")]
 Source = Annotated[

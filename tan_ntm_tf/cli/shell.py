@@ -13,7 +13,7 @@ from typer import Exit
 from tan_ntm_tf.apps.checks import require_short
 from tan_ntm_tf.apps.outputs import Output
 from tan_ntm_tf.apps.saved import MANIFEST, Format, Model, Own, Saved, Summary
-from tan_ntm_tf.apps.topics.companions import as_output
+from tan_ntm_tf.apps.topics.storage.companions import as_output
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 from tan_ntm_tf.files import locked

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from tan_ntm_tf.apps.checks import as_texts
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.summary import Topic, TopicSummary
+from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.devices import spare_memory, start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 
 if TYPE_CHECKING:
-    from tan_ntm_tf.apps.topics.model import Fitted
+    from tan_ntm_tf.apps.topics.model.fitted import Fitted
 
 
 def topics(
@@ -68,7 +68,7 @@ def topics(
         summary = _edit(model, changes, reduce, undo, given, overwrite)
 
     if tree:
-        from tan_ntm_tf.apps.topics.tree import hierarchy
+        from tan_ntm_tf.apps.topics.editing.tree import hierarchy
 
         root = hierarchy(_open(model))
         print(json.dumps(asdict(root), indent=1) if as_json else root)
@@ -86,10 +86,10 @@ def _edit(
     source: Input | None,
     overwrite: bool,
 ) -> TopicSummary:
-    from tan_ntm_tf.apps.topics.edits import edited, undone
-    from tan_ntm_tf.apps.topics.model import Fitted
-    from tan_ntm_tf.apps.topics.revision import Revision
-    from tan_ntm_tf.apps.topics.tree import merges_to
+    from tan_ntm_tf.apps.topics.editing.edits import edited, undone
+    from tan_ntm_tf.apps.topics.editing.tree import merges_to
+    from tan_ntm_tf.apps.topics.model.fitted import Fitted
+    from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
 
     saved = TOPIC_FOLDER.open(folder)
     before = Fitted.load(saved, _start_keras)
@@ -118,7 +118,7 @@ def search(
     as_json: options.Json = False,
 ) -> None:
     """Find the topics that are nearest in meaning to some words."""
-    from tan_ntm_tf.apps.topics.questions import RELATED, find_topics
+    from tan_ntm_tf.apps.topics.model.questions import RELATED, find_topics
 
     fitted = load(model)
     matches = find_topics(fitted, as_texts([query])[0])[:top]
@@ -138,7 +138,7 @@ def why(
     words: Annotated[list[str], Argument(metavar="WORD...", help="Words, or quoted phrases.")],
 ) -> None:
     """Say where a word is in the topics, or why it is missing."""
-    from tan_ntm_tf.apps.topics import questions
+    from tan_ntm_tf.apps.topics.model import questions
 
     fitted = load(model)
     for word in as_texts(words):
@@ -178,7 +178,7 @@ def load(folder: Path) -> "Fitted":
 
 
 def _open(folder: Path) -> "Fitted":
-    from tan_ntm_tf.apps.topics.model import Fitted
+    from tan_ntm_tf.apps.topics.model.fitted import Fitted
 
     return Fitted.load(TOPIC_FOLDER.open(folder), _start_keras)
 

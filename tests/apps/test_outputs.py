@@ -15,8 +15,8 @@ import pytest
 
 from tan_ntm_tf import TanNtmError, TopicModel
 from tan_ntm_tf.apps.outputs import Output
-from tan_ntm_tf.apps.topics import fit as fitting
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
+from tan_ntm_tf.apps.topics.fitting import fit as fitting
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.files import locked
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
 from tests.reviews import reviews
@@ -37,7 +37,7 @@ def fit(tan_ntm, fitted, table, tmp_path, monkeypatch):
         model = other(fitted, settings.seed)
         return replace(
             model, summary=replace(model.summary, documents=len(texts))
-        ), fitted._fitted.scan(texts)
+        ), fitted._fitted.run(texts)
 
     def run(*flags):
         status, _, errors = tan_ntm("fit", table, "--out", tmp_path / "model", *flags)
@@ -174,7 +174,7 @@ def test_a_fit_that_fails_to_write_its_table_keeps_the_old_folder_and_its_checkp
 
     fit()
     before = contents(tmp_path / "model")
-    monkeypatch.setattr("tan_ntm_tf.apps.topics.labelled.write_table", full)
+    monkeypatch.setattr("tan_ntm_tf.apps.topics.report.labelled_table.write_table", full)
     assert "No space" in fit("--seed", 1)
     assert contents(tmp_path / "model") == before
     assert len(contents(tmp_path / ".model.checkpoints")) == 1
@@ -192,7 +192,7 @@ def test_a_kill_at_any_point_of_a_save_leaves_one_whole_model(
         writers = dict.fromkeys(names, lambda draft: draft.write_text(str(seed)))
         network = SimpleNamespace(archive=str(seed).encode())
         TOPIC_FOLDER.save(
-            replace(other(fitted, seed), network=network, gauge=None), path, writers=writers
+            replace(other(fitted, seed), network=network, fit_scorer=None), path, writers=writers
         )
 
     def watched(change):
@@ -228,12 +228,12 @@ def test_a_kill_at_any_point_of_a_save_leaves_one_whole_model(
 STOPPED = """
 import os, sys
 from tan_ntm_tf import cli
-from tan_ntm_tf.apps.topics import labelled
-labels, number = labelled.labels, int(sys.argv.pop())
+from tan_ntm_tf.apps.topics.report import labelled_table
+labels, number = labelled_table.labels, int(sys.argv.pop())
 def until_stopped(*arguments):
     yield from labels(*arguments)
     os.kill(os.getpid(), number)
-labelled.labels = until_stopped
+labelled_table.labels = until_stopped
 cli.run()
 """
 

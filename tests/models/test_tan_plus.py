@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from tan_ntm_tf.apps.topics.fit import reorder
+from tan_ntm_tf.apps.topics.fitting.fit import reorder
 from tan_ntm_tf.config import ConvergingConfig, TanPlusConfig
 from tan_ntm_tf.models import TanPlus
 from tan_ntm_tf.training.batches import shuffled_batches

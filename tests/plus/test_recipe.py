@@ -7,7 +7,7 @@ import pytest
 import tensorflow as tf
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.sweep import Trial, recommend, split_texts
+from tan_ntm_tf.apps.topics.fitting.sweep import Trial, recommend, split_texts
 from tan_ntm_tf.config import TanNtmConfig
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.demo import news_stories

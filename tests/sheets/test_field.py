@@ -10,7 +10,7 @@ import pytest
 
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.apps.tags import read_tags, required_tags_column
-from tan_ntm_tf.apps.topics.codebook import read_labels
+from tan_ntm_tf.apps.topics.fitting.codebook import read_labels
 from tan_ntm_tf.apps.topics.report.breakdowns import by_group, by_period
 from tan_ntm_tf.sheets.documents import find_documents
 from tan_ntm_tf.sheets.read import read_table

@@ -15,7 +15,7 @@ from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Cell, Job
 from reproduce.records import Record
 from reproduce.studies.plus.peers import run_tool, tool_settings
-from tan_ntm_tf.apps.topics.summary import NAME_WORDS
+from tan_ntm_tf.apps.topics.model.summary import NAME_WORDS
 from tan_ntm_tf.config import TanPlusConfig
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.metrics import diversity, top_words
@@ -51,8 +51,8 @@ def plan(job: Job, inputs: Inputs) -> Cell:
         return {"described": described(record["topics"], record["some_rows"], documents)}
 
     def run(checkpoint: Path) -> tuple[Record, None]:
-        is_gauged = job.method == "fit" and job.dataset in PLAIN
-        others = [name for name in PLAIN if is_gauged and name != job.dataset]
+        has_fit_score = job.method == "fit" and job.dataset in PLAIN
+        others = [name for name in PLAIN if has_fit_score and name != job.dataset]
         foreign = {name: _spread(labelled_corpus(name, inputs)[0], FOREIGN_ROWS) for name in others}
         task = {**our_words(), "topics": topics, "raw": {"train": texts, **foreign}}
         names = [NAMES.get(label, label.replace("-", " ").title()) for label in labels]

@@ -144,8 +144,8 @@ def tan_plus(task: Task) -> Fit:
     from tan_ntm_tf.devices import start_keras
 
     start_keras()
-    from tan_ntm_tf.apps.topics.learning import make_learner
-    from tan_ntm_tf.apps.topics.settings import TopicSettings
+    from tan_ntm_tf.apps.topics.fitting.training import make_learner
+    from tan_ntm_tf.apps.topics.model.settings import TopicSettings
     from tan_ntm_tf.corpus import Corpus
     from tan_ntm_tf.plus.learner import default_guide, word_vectors
     from tan_ntm_tf.text.meaning import wordllama
@@ -198,9 +198,9 @@ def whole_fit(
     order = np.argsort(model.get_feature_names_out()) if coded else np.arange(len(model.topics_))
 
     def read(split: str) -> Any:
-        reading = model._model.read(task.raw[split])  # `transform` and `predict` in one pass
+        row_topics = model._model.read(task.raw[split])  # `transform` and `predict` in one pass
         return np.column_stack(
-            [reading.proportions[:, order], np.append(order.argsort(), -1)[reading.tops]]
+            [row_topics.proportions[:, order], np.append(order.argsort(), -1)[row_topics.tops]]
         )
 
     return model.components_[order], read

@@ -10,8 +10,8 @@ from reproduce.data.downloads import default_data_folder
 from reproduce.engine.provenance import provenance
 from reproduce.records import Record
 from reproduce.studies.speed.waits_tables import sample_table
-from tan_ntm_tf.apps.topics.fit import fit
-from tan_ntm_tf.apps.topics.settings import TopicSettings
+from tan_ntm_tf.apps.topics.fitting.fit import fit
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
 SEEDS = (0, 1, 2)
@@ -23,8 +23,10 @@ def main(as_json: bool, data_dir: Path | None) -> int:
     labels, texts = zip(*AG_NEWS.training_rows(data_dir or default_data_folder()), strict=True)
 
     def nmi(size: int, seed: int) -> float:
-        _, scan = fit(texts, TopicSettings(AG_NEWS.classes, seed=seed, sample=size), Checkpoints())
-        return float(normalized_mutual_info_score(labels, scan.proportions.argmax(axis=1)))
+        _, output = fit(
+            texts, TopicSettings(AG_NEWS.classes, seed=seed, sample=size), Checkpoints()
+        )
+        return float(normalized_mutual_info_score(labels, output.proportions.argmax(axis=1)))
 
     sizes = [round(share * len(texts)) for share in SHARES]
     record: Record = {"documents": len(texts), "topics": AG_NEWS.classes}

@@ -37,10 +37,10 @@ PARTS = {
     "Lexicon.forms": "cutting into tokens",
     "ArrayNetwork._states": "the LSTM",
     "ArrayNetwork.latent": "attention",
-    "Gauge.scores": "the fit score",
+    "FitScorer.scores": "the fit score",
     "Reread.__iter__": "reading the file",
     "open_table": "reading the file",
-    "Scanner.find": "the rest",
+    "NetworkRunner.find": "the rest",
     "write_rows": "writing the table",
 }
 

@@ -16,17 +16,17 @@ from tan_ntm_tf import metrics
 from tan_ntm_tf.apps.base import RandomState
 from tan_ntm_tf.apps.checks import PathLike, Texts, aligned, as_texts, is_missing, require_whole
 from tan_ntm_tf.apps.saved import Saved
-from tan_ntm_tf.apps.topics.codebook import UNCODED, Known, as_label, as_seeds
-from tan_ntm_tf.apps.topics.edits import as_numbers, edited, undone
-from tan_ntm_tf.apps.topics.explanation import Explanation
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.editing.edits import as_numbers, edited, undone
+from tan_ntm_tf.apps.topics.editing.tree import merges_to
+from tan_ntm_tf.apps.topics.fitting.codebook import UNCODED, Known, as_label, as_seeds
+from tan_ntm_tf.apps.topics.model.explanation import Explanation
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, unknown_warning
+from tan_ntm_tf.apps.topics.model.settings import Preset, TopicSettings
+from tan_ntm_tf.apps.topics.model.summary import Edit, Topic, TopicSummary
 from tan_ntm_tf.apps.topics.notebook import Exploring
-from tan_ntm_tf.apps.topics.reading import Reading, Scan, unknown_warning
-from tan_ntm_tf.apps.topics.revision import Revision
-from tan_ntm_tf.apps.topics.settings import Preset, TopicSettings
-from tan_ntm_tf.apps.topics.summary import Edit, Topic, TopicSummary
-from tan_ntm_tf.apps.topics.tree import merges_to
+from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.devices import import_keras
@@ -75,7 +75,9 @@ class TopicModel(TransformerMixin, Exploring):
     """
 
     _format = TOPIC_FOLDER
-    _documents: Scan | Path | None = None  # for edits: those of the fit, or a folder with them
+    _documents: NetworkOutput | Path | None = (
+        None  # for edits: those of the fit, or a folder with them
+    )
     _seen_edits: Sequence[Edit] = ()  # as it last loaded or saved them, which it may undo
 
     def __init__(
@@ -164,7 +166,7 @@ class TopicModel(TransformerMixin, Exploring):
     def representative_documents(self, X: Texts, n: int = 3) -> list[list[Example]]:
         """For each topic, up to `n` of `X`."""
         require_whole("n", n, 1, 10**9)
-        return self._examples(self._model.scan(as_texts(X)), n)
+        return self._examples(self._model.run(as_texts(X)), n)
 
     def explain(self, text: str, topic: int | None = None) -> Explanation:
         """A topic's attention on the words of `text`. By default, that of the text's top topic."""
@@ -181,20 +183,20 @@ class TopicModel(TransformerMixin, Exploring):
 
     def merge(self, topics: int | Iterable[int], *more: int, X: Texts | None = None) -> Self:
         """As the lowest of their numbers. In an edit, `X` stands in for the fit's documents."""
-        return self._adopt(edited(self._model, self._scan(X), merge=[as_numbers(topics, *more)]))
+        return self._adopt(edited(self._model, self._output(X), merge=[as_numbers(topics, *more)]))
 
     def drop(self, topics: int | Iterable[int], *more: int, X: Texts | None = None) -> Self:
         """Their documents go to their next topic if they have enough of it, and else to none."""
-        return self._adopt(edited(self._model, self._scan(X), drop=as_numbers(topics, *more)))
+        return self._adopt(edited(self._model, self._output(X), drop=as_numbers(topics, *more)))
 
     def split(self, topic: int, X: Texts | None = None) -> Self:
         """In two. The smaller half gets a new number."""
-        return self._adopt(edited(self._model, self._scan(X), split=[topic]))
+        return self._adopt(edited(self._model, self._output(X), split=[topic]))
 
     def reduce(self, n_topics: int, X: Texts | None = None) -> Self:
         """Merges along the `hierarchy` until that many are left."""
         merges = merges_to(self._model, n_topics)
-        return self._adopt(edited(self._model, self._scan(X), merge=merges, names_all=True))
+        return self._adopt(edited(self._model, self._output(X), merge=merges, names_all=True))
 
     def undo(self) -> Self:
         return self._adopt(undone(self._model))
@@ -207,10 +209,10 @@ class TopicModel(TransformerMixin, Exploring):
     ) -> Self:
         """`function(words, texts)` gets a topic's `n` typical texts, and gives a name or None."""
         require_whole("n", n, 1, 10**9)
-        if (scan := self._scan(X)) is None:
+        if (output := self._output(X)) is None:
             raise InputError("This model no longer has its documents. Pass them as X.")
         names: dict[int, str] = {}
-        for topic, examples in zip(self.topics_, self._examples(scan, n), strict=True):
+        for topic, examples in zip(self.topics_, self._examples(output, n), strict=True):
             answer = function(topic.words, [each.text for each in examples]) if examples else None
             if lines := str(answer or "").strip().splitlines():
                 names[topic.topic] = lines[0][:190].strip()
@@ -258,11 +260,11 @@ class TopicModel(TransformerMixin, Exploring):
 
     def to_pyldavis(self, X: Texts) -> dict[str, Any]:
         """Arguments for `pyLDAvis.prepare`, whose page counts from 1: our topic 0 is its 1."""
-        reading = self._model.read(as_texts(X))
-        corpus = reading.corpus
+        row_topics = self._model.read(as_texts(X))
+        corpus = row_topics.corpus
         return {
             "topic_term_dists": self.components_,
-            "doc_topic_dists": reading.proportions,
+            "doc_topic_dists": row_topics.proportions,
             "doc_lengths": corpus.lengths,
             "vocab": list(self.vocabulary_),
             "term_frequency": np.bincount(corpus.tokens, minlength=len(corpus.vocabulary))[1:],
@@ -294,27 +296,30 @@ class TopicModel(TransformerMixin, Exploring):
     def _encode(self, documents: Texts) -> Corpus:
         return self._model.lexicon.encode(as_texts(documents))
 
-    def _scan(self, documents: Texts | None) -> Scan | None:
+    def _output(self, documents: Texts | None) -> NetworkOutput | None:
         if documents is not None:
-            return self._model.scan(as_texts(documents))
+            return self._model.run(as_texts(documents))
         if isinstance(folder := self._documents, Path):
-            saved, scan = None, None
+            saved, output = None, None
             with suppress(TanNtmError):  # the folder may be gone
                 saved = TOPIC_FOLDER.open(folder)
             if saved and _is_same_fit(saved, self._model):
-                scan = Revision(saved, Fitted.load(saved)).scan
-            self._documents = scan
+                output = Revision(saved, Fitted.load(saved)).output
+            self._documents = output
         return self._documents  # type: ignore[return-value]
 
-    def _examples(self, scan: Scan, count: int) -> list[list[Example]]:
-        reading = self._model.view.read(scan, by_passage=True)
-        owners, texts = scan.passages.owners.tolist(), scan.passages.texts
+    def _examples(self, output: NetworkOutput, count: int) -> list[list[Example]]:
+        row_topics = self._model.edited_topics.read(output, by_passage=True)
+        owners, texts = output.passages.owners.tolist(), output.passages.texts
         return [
-            [Example(owners[row], texts[row], float(reading.proportions[row, k])) for row in rows]
-            for k, rows in enumerate(self._model.best_rows(reading, count))
+            [
+                Example(owners[row], texts[row], float(row_topics.proportions[row, k]))
+                for row in rows
+            ]
+            for k, rows in enumerate(self._model.best_rows(row_topics, count))
         ]
 
-    def _fit(self, documents: Texts, y: Any) -> Reading:
+    def _fit(self, documents: Texts, y: Any) -> RowTopics:
         groups = self.synonyms or ()
         if isinstance(groups, Mapping):
             groups = [
@@ -343,14 +348,14 @@ class TopicModel(TransformerMixin, Exploring):
         known.require_usable(settings, len(texts))
 
         import_keras()
-        from tan_ntm_tf.apps.topics.fit import fit
+        from tan_ntm_tf.apps.topics.fitting.fit import fit
 
         with checkpointing(self.checkpoint_dir) as checkpoints:
-            model, scan = fit(texts, settings, checkpoints, self.verbose, known)
-        self._adopt(model)._documents = scan
+            model, output = fit(texts, settings, checkpoints, self.verbose, known)
+        self._adopt(model)._documents = output
         for note in model.summary.notes:
             warnings.warn(note, stacklevel=3)
-        return model.view.read(scan)
+        return model.edited_topics.read(output)
 
     def _labels(self, y: Any) -> list[str]:
         if self.use_labels and y is None:
@@ -363,7 +368,7 @@ class TopicModel(TransformerMixin, Exploring):
         return []
 
     def _adopt(self, model: Fitted) -> Self:
-        self.components_ = model.view.words.copy()
+        self.components_ = model.edited_topics.words.copy()
         self.vocabulary_ = {word: column for column, word in enumerate(model.lexicon.words)}
         return super()._adopt(model)
 
@@ -381,8 +386,8 @@ def _is_same_fit(saved: Saved[TopicSummary], model: Fitted) -> bool:
     return theirs == ours and saved.path("network").read_bytes() == model.network.archive
 
 
-def _warn_of_unknown(reading: Reading, stacklevel: int = 4) -> Reading:
+def _warn_of_unknown(row_topics: RowTopics, stacklevel: int = 4) -> RowTopics:
     """The default level passes over the wrapper that scikit-learn puts around a transform."""
-    if warning := unknown_warning(reading.tally):
+    if warning := unknown_warning(row_topics.tally):
         warnings.warn(f"{warning}. Such a document gets equal proportions.", stacklevel=stacklevel)
-    return reading
+    return row_topics

@@ -8,12 +8,14 @@ from matplotlib.figure import Figure
 
 from tan_ntm_tf.apps.base import Estimator
 from tan_ntm_tf.apps.checks import PathLike, Texts, as_texts, require_whole
-from tan_ntm_tf.apps.topics import figures, frames, questions, tree
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.report import Analysis, Breakdowns, ReportFiles
-from tan_ntm_tf.apps.topics.report.analysis import CrossTable
-from tan_ntm_tf.apps.topics.report.breakdowns import by_group
-from tan_ntm_tf.apps.topics.summary import ReportColumns
+from tan_ntm_tf.apps.topics.editing import tree
+from tan_ntm_tf.apps.topics.model import questions
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.summary import ReportColumns
+from tan_ntm_tf.apps.topics.report import figures, frames
+from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
+from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns, by_group
+from tan_ntm_tf.apps.topics.storage.report_files import ReportFiles
 from tan_ntm_tf.errors import InputError, printable
 
 
@@ -49,7 +51,7 @@ class Exploring(Estimator[Fitted]):
         texts = _some_texts(X)
         table, _ = frames.as_table(X, len(texts), groups=() if groups is None else groups)
         parts = by_group(table.columns[0], table.texts(0), most=len(texts))
-        analysis = Analysis(self._model, self._model.scan(texts))
+        analysis = Analysis(self._model, self._model.run(texts))
         return frames.crossed(self._model, analysis.cross(parts), counts)
 
     def plot_topics(self) -> Figure:
@@ -140,7 +142,7 @@ class Exploring(Estimator[Fitted]):
             None, names.get("groups"), names.get("dates"), form, names.get("values")
         )
         breakdowns = Breakdowns.read(table, columns)
-        return Analysis(self._model, self._model.scan(texts), breakdowns=breakdowns)
+        return Analysis(self._model, self._model.run(texts), breakdowns=breakdowns)
 
 
 def _some_texts(documents: Texts) -> list[str]:

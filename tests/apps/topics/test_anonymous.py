@@ -119,8 +119,8 @@ def test_a_groups_name_is_shown_only_if_it_is_no_persons(fitted, column, label, 
 def test_a_german_name_is_hidden_although_it_has_an_article_and_is_in_the_dictionary():
     texts = ["Die Sabine, und meine Rechnung.", "Der Müller, und ihre Rechnung."] * 20
     lexicon, forms = learn_lexicon(texts, "de", chosen=[["Rechnung"], ["Sabine"], ["Müller"]])
-    scan = SimpleNamespace(
+    output = SimpleNamespace(
         passages=SimpleNamespace(texts=texts), corpus=lexicon.encode_forms(forms)
     )
-    found = _ordinary_words(SimpleNamespace(lexicon=lexicon), scan, range(len(lexicon.words)))
+    found = _ordinary_words(SimpleNamespace(lexicon=lexicon), output, range(len(lexicon.words)))
     assert found & {"Rechnung", "Sabine", "Müller"} == {"Rechnung"}

@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics import revision
-from tan_ntm_tf.apps.topics.edits import edited
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.view import Step
+from tan_ntm_tf.apps.topics.editing.edits import edited
+from tan_ntm_tf.apps.topics.model.edited_topics import Step
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.storage import editing_in_place
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
 from tests.reviews import THEMES, reviews, topic_of
 
@@ -94,7 +94,7 @@ EDITS = st.tuples(
 @given(st.lists(EDITS, min_size=2, max_size=5))
 def test_random_edits_leave_other_topics_alone_and_are_all_undone(fitted, edits):
     model, states = copy.copy(fitted), []
-    model._documents = fitted._model.scan(TEXTS)
+    model._documents = fitted._model.run(TEXTS)
     for kind, pick in edits:
         state = model.topics_, model.transform(TEXTS), model.predict(TEXTS), model._model.parts()
         one, other = (model.topics_[(pick + n) % len(model.topics_)].topic for n in (0, 1))
@@ -200,8 +200,8 @@ def test_an_edit_adds_no_document_to_a_report_that_has_none(folder, tan_ntm):
 
 def test_an_edit_that_another_overtook_is_refused(folder, tan_ntm):
     saved = TOPIC_FOLDER.open(folder)
-    slow = revision.Revision(saved, Fitted.load(saved))
-    merged = edited(slow.model, slow.scan, merge=[[0, 1]])
+    slow = editing_in_place.Revision(saved, Fitted.load(saved))
+    merged = edited(slow.model, slow.output, merge=[[0, 1]])
     tan_ntm("topics", folder, "--rename", "0=Food")
     with pytest.raises(TanNtmError, match="changed meanwhile"):
         slow.save(merged)

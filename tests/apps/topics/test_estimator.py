@@ -17,7 +17,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.learning import starting_vectors
+from tan_ntm_tf.apps.topics.fitting.training import starting_vectors
 from tan_ntm_tf.corpus.demo import news_texts
 from tan_ntm_tf.training.progress import Progress
 from tests.helpers import ROOT, corpus_of, write

@@ -11,8 +11,8 @@ from openpyxl import Workbook, load_workbook
 from scipy import stats
 
 from tan_ntm_tf import TanNtmError
-from tan_ntm_tf.apps.topics.report import Analysis, Breakdowns
-from tan_ntm_tf.apps.topics.report.breakdowns import Values, by_group, by_period
+from tan_ntm_tf.apps.topics.report.analysis import Analysis
+from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns, Values, by_group, by_period
 from tan_ntm_tf.apps.topics.report.findings import findings
 from tan_ntm_tf.metrics.intervals import difference_interval, fisher, rank_test, wilson
 from tan_ntm_tf.sheets.numbers import read_numbers
@@ -32,7 +32,7 @@ RATINGS = CHANCE.integers(3, 6, 600) - 2.0 * IS_POST
 
 @pytest.fixture(scope="module")
 def analysis(fitted):
-    return Analysis(fitted._model, fitted._model.scan(TEXTS))
+    return Analysis(fitted._model, fitted._model.run(TEXTS))
 
 
 def stated(analysis, order):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics import fit as fitting
+from tan_ntm_tf.apps.topics.fitting import fit as fitting
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
 from tests.reviews import reviews
 
@@ -30,7 +30,7 @@ def fit(tan_ntm, fitted, tmp_path_factory, monkeypatch):
     def trained(texts, *arguments):
         model = fitted._model
         summary = replace(model.summary, documents=len(texts))
-        return replace(model, summary=summary), model.scan(texts)
+        return replace(model, summary=summary), model.run(texts)
 
     def run(rows=ROWS):
         source = write(tmp_path_factory.mktemp("fit") / "in.csv", csv_text([HEADER, *rows]))

@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics.embeddings import document_vectors
+from tan_ntm_tf.apps.topics.fitting.document_vectors import document_vectors
 from tan_ntm_tf.sheets.read import read_table
 from tan_ntm_tf.text import pretrained
 from tan_ntm_tf.text.pretrained import WordStates

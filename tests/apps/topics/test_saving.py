@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics.keras_network import KerasNetwork
-from tan_ntm_tf.apps.topics.network import ArrayNetwork
+from tan_ntm_tf.apps.topics.model.keras_network import KerasNetwork
+from tan_ntm_tf.apps.topics.model.network import ArrayNetwork
 from tan_ntm_tf.corpus.corpus import like_lengths
 from tan_ntm_tf.text.passages import PASSAGE
 from tan_ntm_tf.text.vocabulary import learn_lexicon
@@ -107,7 +107,7 @@ def test_the_graph_reads_text_as_python_does(fitted):
     pytest.importorskip("tensorflow_text")
     import tensorflow as tf
 
-    from tan_ntm_tf.apps.topics.serving import Server
+    from tan_ntm_tf.apps.topics.export import Server
 
     texts = [
         "We ask the IT desk in the U.S. about R&amp;D, C++ and caf&#233;s &bogus; here",
@@ -123,8 +123,8 @@ def test_the_graph_reads_text_as_python_does(fitted):
     assert (lexicon.tokeniser.cased, lexicon.tokeniser.stems) == (["IT", "US"], ["배송"])
     server = Server(replace(fitted._fitted, lexicon=lexicon))
     in_graph = server._forms(tf.constant(texts * 20))
-    scores = np.nan_to_num(fitted._fitted.gauge.scores(forms, corpus.lengths))
-    served = server.gauge.scores(*in_graph, np.float32(corpus.lengths))
+    scores = np.nan_to_num(fitted._fitted.fit_scorer.scores(forms, corpus.lengths))
+    served = server.fit_scorer.scores(*in_graph, np.float32(corpus.lengths))
     np.testing.assert_allclose(served, scores, atol=1e-4)
     ids = server._encode(*in_graph, len(forms))
     assert ids.values.numpy().tolist() == corpus.tokens.tolist()

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.codebook import Known, as_seeds
-from tan_ntm_tf.apps.topics.settings import TopicSettings
+from tan_ntm_tf.apps.topics.fitting.codebook import Known, as_seeds
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.cli.shell import read_synonyms
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tests.helpers import csv_rows, csv_text, write

@@ -10,8 +10,9 @@ import pyarrow.parquet
 import pytest
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics import estimator, scanner
-from tan_ntm_tf.apps.topics.settings import TopicSettings
+from tan_ntm_tf.apps.topics import estimator
+from tan_ntm_tf.apps.topics.model import runner
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.sheets.lines import SAMPLE_BYTES
 from tan_ntm_tf.sheets.read import open_table, read_table
 from tan_ntm_tf.sheets.write import write_table
@@ -54,9 +55,11 @@ def test_four_times_the_input_takes_no_more_memory(tmp_path, monkeypatch, suffix
 def test_transform_encodes_a_part_at_a_time_with_the_same_result(
     tan_ntm, fitted, saved, tmp_path, monkeypatch
 ):
-    texts, sizes, read = [*reviews()[0][:23], "zzz"], [], scanner.Scanner.find
-    monkeypatch.setattr(scanner, "CHUNK_DOCUMENTS", 10)
-    monkeypatch.setattr(scanner.Scanner, "find", lambda s, t: sizes.append(len(t)) or read(s, t))
+    texts, sizes, read = [*reviews()[0][:23], "zzz"], [], runner.NetworkRunner.find
+    monkeypatch.setattr(runner, "CHUNK_DOCUMENTS", 10)
+    monkeypatch.setattr(
+        runner.NetworkRunner, "find", lambda s, t: sizes.append(len(t)) or read(s, t)
+    )
     source, out = write_texts(tmp_path / "in.csv", texts), tmp_path / "out.csv"
     status, _, errors = tan_ntm("transform", saved, source, "--out", out)
     monkeypatch.undo()
@@ -71,10 +74,10 @@ def test_a_large_input_is_fitted_on_a_sample_and_read_by_several_processes(monke
     texts, themes = reviews(400)
     with monkeypatch.context() as patch:
         patch.setattr(estimator, "TopicSettings", partial(TopicSettings, sample=150))
-        patch.setattr("tan_ntm_tf.apps.topics.reading.PART_ROWS", 70)
-        patch.setattr(scanner, "CHUNK_DOCUMENTS", 50)
-        patch.setattr(scanner, "cores", lambda: 2)
-        patch.setattr(scanner.Scanner, "find", lambda *_: 1 / 0)  # in this process alone
+        patch.setattr("tan_ntm_tf.apps.topics.model.results.PART_ROWS", 70)
+        patch.setattr(runner, "CHUNK_DOCUMENTS", 50)
+        patch.setattr(runner, "cores", lambda: 2)
+        patch.setattr(runner.NetworkRunner, "find", lambda *_: 1 / 0)  # in this process alone
         model = TopicModel(3, epochs=12)
         proportions = model.fit_transform(texts)
     np.testing.assert_allclose(proportions, model.transform(texts), atol=1e-6)

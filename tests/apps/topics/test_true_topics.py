@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.embeddings import document_vectors
+from tan_ntm_tf.apps.topics.fitting.document_vectors import document_vectors
 from tan_ntm_tf.corpus.demo import news_texts
 from tests.helpers import ROOT, csv_rows, write
 from tests.reviews import reviews, topic_of

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Floats, Reading, Scan
+from tan_ntm_tf.apps.topics.editing.tree import likeness
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
 from tan_ntm_tf.apps.topics.report.anonymous import with_ordinary_labels, with_ordinary_words
 from tan_ntm_tf.apps.topics.report.breakdowns import Breakdown, Breakdowns
 from tan_ntm_tf.apps.topics.report.topic_map import TopicMap, draw_map, similarities
-from tan_ntm_tf.apps.topics.tree import likeness
 
 POOR_FIT, STRAINED = 0.65, 1 / 3  # a fit score, and the part of a topic's texts below it
 COMPARABLE = 0.75  # of the usual share of texts that have a topic, which both files need
@@ -55,17 +55,17 @@ class Mean(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """Its texts are the passages of `scan`, which for most models are the documents.
+    """Its texts are the passages of `output`, which for most models are the documents.
 
-    `earlier` is the name and the scan of a file to compare with.
+    `earlier` is the name of a file, and the network's output for it, to compare with.
     """
 
     model: Fitted
-    scan: Scan
+    output: NetworkOutput
     title: str = "your documents"
     ids: Sequence[str] = ()
     breakdowns: Breakdowns = field(default_factory=Breakdowns)
-    earlier: tuple[str, Scan] | None = None
+    earlier: tuple[str, NetworkOutput] | None = None
     has_documents: bool = True  # whether a report may show texts and ids
 
     def without_documents(self) -> "Analysis":
@@ -74,39 +74,39 @@ class Analysis:
         groups = groups and with_ordinary_labels(groups, self.model)
         return replace(
             self,
-            model=with_ordinary_words(self.model, self.scan),
+            model=with_ordinary_words(self.model, self.output),
             ids=(),
             breakdowns=replace(self.breakdowns, groups=groups),
             has_documents=False,
         )
 
     @cached_property
-    def reading(self) -> Reading:
-        return self.model.view.read(self.scan, by_passage=True)
+    def row_topics(self) -> RowTopics:
+        return self.model.edited_topics.read(self.output, by_passage=True)
 
     @cached_property
     def owners(self) -> Counts:
-        return self.scan.passages.owners
+        return self.output.passages.owners
 
     @cached_property
     def order(self) -> list[int]:
         """The topics' columns, the largest in these texts first."""
-        return [*map(int, np.argsort(-self.reading.sizes, kind="stable"))]
+        return [*map(int, np.argsort(-self.row_topics.sizes, kind="stable"))]
 
     @cached_property
     def best_rows(self) -> list[list[int]]:
-        return self.model.best_rows(self.reading, 3)
+        return self.model.best_rows(self.row_topics, 3)
 
     @cached_property
     def without_topic(self) -> int:
-        return int(self.reading.is_counted.sum() - self.reading.sizes.sum())
+        return int(self.row_topics.is_counted.sum() - self.row_topics.sizes.sum())
 
     @cached_property
     def is_strained(self) -> list[bool]:
         """Whether so many of a topic's texts barely fit that another subject may hide in it."""
-        tops = self.reading.tops[self.reading.fit_scores < POOR_FIT]
+        tops = self.row_topics.tops[self.row_topics.fit_scores < POOR_FIT]
         poor = np.bincount(tops[tops != NO_TOPIC], minlength=len(self.order))
-        return [*map(bool, poor > np.maximum(STRAINED * self.reading.sizes, 5))]
+        return [*map(bool, poor > np.maximum(STRAINED * self.row_topics.sizes, 5))]
 
     @cached_property
     def similarities(self) -> Floats:
@@ -114,18 +114,18 @@ class Analysis:
 
     @cached_property
     def map(self) -> TopicMap:
-        return draw_map(self.similarities, np.append(self.reading.sizes, self.without_topic))
+        return draw_map(self.similarities, np.append(self.row_topics.sizes, self.without_topic))
 
     @property
     def documents(self) -> int:
-        return len(self.scan.passages.firsts) - 1
+        return len(self.output.passages.firsts) - 1
 
     @property
     def unit(self) -> str:
-        return "passage" if self.scan.passages.are_parts else "document"
+        return "passage" if self.output.passages.are_parts else "document"
 
     def label(self, row: int) -> str:
-        document, firsts = self.owners[row], self.scan.passages.firsts
+        document, firsts = self.owners[row], self.output.passages.firsts
         name = (self.ids and self.ids[document].strip()) or f"document {document + 1}"
         is_whole = firsts[document + 1] - firsts[document] == 1
         return name if is_whole else f"{name}, passage {row - firsts[document] + 1}"
@@ -133,14 +133,17 @@ class Analysis:
     @cached_property
     def has_topic(self) -> NDArray[np.bool_]:
         """(documents, topics): whether it is the top topic of a document, or of any passage."""
-        has, rows = np.zeros((self.documents, len(self.order)), bool), self.reading.tops != NO_TOPIC
-        has[self.owners[rows], self.reading.tops[rows]] = True
+        has, rows = (
+            np.zeros((self.documents, len(self.order)), bool),
+            self.row_topics.tops != NO_TOPIC,
+        )
+        has[self.owners[rows], self.row_topics.tops[rows]] = True
         return has
 
     @cached_property
     def is_counted(self) -> NDArray[np.bool_]:
         """The documents that are not blank."""
-        return np.isin(np.arange(self.documents), self.owners[self.reading.is_counted])
+        return np.isin(np.arange(self.documents), self.owners[self.row_topics.is_counted])
 
     @cached_property
     def groups(self) -> CrossTable | None:
@@ -151,10 +154,14 @@ class Analysis:
         return self.cross(self.breakdowns.periods) if self.breakdowns.periods else None
 
     def cross(self, breakdown: Breakdown) -> CrossTable:
-        parts, tops, count = breakdown.parts[self.owners], self.reading.tops, len(breakdown.labels)
+        parts, tops, count = (
+            breakdown.parts[self.owners],
+            self.row_topics.tops,
+            len(breakdown.labels),
+        )
         counts, rows = np.zeros((len(self.order), count), np.int64), (tops >= 0) & (parts >= 0)
         np.add.at(counts, (tops[rows], parts[rows]), 1)
-        sizes = np.bincount(parts[self.reading.is_counted & (parts >= 0)], minlength=count)
+        sizes = np.bincount(parts[self.row_topics.is_counted & (parts >= 0)], minlength=count)
         left_out = int(np.sum(breakdown.parts < 0))
         return CrossTable(breakdown.title, breakdown.labels, counts, sizes, left_out)
 
@@ -166,11 +173,11 @@ class Analysis:
     def comparison(self) -> CrossTable | None:
         if not self.other:
             return None
-        readings, labels = (self.other.reading, self.reading), [self.other.title, self.title]
+        chunks, labels = (self.other.row_topics, self.row_topics), [self.other.title, self.title]
         if labels[0] == labels[1]:
             labels = [f"{labels[0]} (earlier)", f"{labels[1]} (this one)"]
-        counts = np.stack([reading.sizes for reading in readings], axis=1)
-        return CrossTable("file", labels, counts, np.array([r.is_counted.sum() for r in readings]))
+        counts = np.stack([row_topics.sizes for row_topics in chunks], axis=1)
+        return CrossTable("file", labels, counts, np.array([r.is_counted.sum() for r in chunks]))
 
     @cached_property
     def doubt_of_comparison(self) -> str:

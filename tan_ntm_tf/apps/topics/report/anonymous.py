@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import Scan
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import NetworkOutput
+from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary, default_name
 from tan_ntm_tf.apps.topics.report.breakdowns import BLANK, Breakdown, by_group
-from tan_ntm_tf.apps.topics.summary import Topic, TopicSummary, default_name
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.text import languages
 from tan_ntm_tf.text.patterns import fold
@@ -50,11 +50,11 @@ CODE = re.compile(r"\d{4}|\d.*\d.*\d|\d\D+\d|^\d+\w? \w+ \w")  # or a house numb
 NUMBER_OR_PERIOD = re.compile(r"[-+]?\d{1,2}([.,]\d+)?|(19|20)\d\d([ /-]?Q?\d\d?)?")
 
 
-def with_ordinary_words(model: Fitted, scan: Scan) -> Fitted:
+def with_ordinary_words(model: Fitted, output: NetworkOutput) -> Fitted:
     """Each topic has its best words that are safe to show, and a name that has no others."""
     words = model.lexicon.words
-    ranking = np.argsort(-model.view.words, axis=1, kind="stable")[:, :CANDIDATES]
-    safe = _ordinary_words(model, scan, np.unique(ranking).tolist()) | _supplied(model)
+    ranking = np.argsort(-model.edited_topics.words, axis=1, kind="stable")[:, :CANDIDATES]
+    safe = _ordinary_words(model, output, np.unique(ranking).tolist()) | _supplied(model)
 
     topics: list[Topic] = []
     for topic, best in zip(model.topics, ranking.tolist(), strict=True):
@@ -81,16 +81,16 @@ def with_ordinary_labels(groups: Breakdown, model: Fitted) -> Breakdown:
     return Breakdown(groups.title, [labels[n] for n in places], np.argsort(places)[pooled.parts])
 
 
-def _ordinary_words(model: Fitted, scan: Scan, columns: list[int]) -> set[str]:
+def _ordinary_words(model: Fitted, output: NetworkOutput, columns: list[int]) -> set[str]:
     """Those that the dictionary has, and that these texts do not mostly write as names."""
-    lexicon, texts, language = model.lexicon, scan.passages.texts, model.lexicon.language
+    lexicon, texts, language = model.lexicon, output.passages.texts, model.lexicon.language
     known = {n + 1 for n in columns if _is_in_dictionary(lexicon.words[n], language)}
     rows = range(0, len(texts), 1 + sum(map(len, texts)) // SAMPLE_CHARACTERS)
     uses, ordinary = np.zeros((2, len(lexicon.words) + 1), int)
     for row, spans in zip(rows, lexicon.spans([texts[row] for row in rows]), strict=True):
         text = texts[row]
         has_case = not (text.islower() or text.isupper())
-        for word, (start, end) in zip(scan.corpus.document(row).tolist(), spans, strict=True):
+        for word, (start, end) in zip(output.corpus.document(row).tolist(), spans, strict=True):
             if word in known:
                 before = text[max(0, start - 12) : start]
                 uses[word] += 1

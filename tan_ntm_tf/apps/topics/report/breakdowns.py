@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tan_ntm_tf.apps.topics.summary import ReportColumns
+from tan_ntm_tf.apps.topics.model.summary import ReportColumns
 from tan_ntm_tf.errors import TanNtmError, warn
 from tan_ntm_tf.sheets.dates import read_dates
 from tan_ntm_tf.sheets.numbers import read_numbers

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tan_ntm_tf.apps.topics.explanation import AttendedWord
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC
+from tan_ntm_tf.apps.topics.model.explanation import AttendedWord
+from tan_ntm_tf.apps.topics.model.results import NO_TOPIC
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, Counts
 from tan_ntm_tf.apps.topics.report.topic_map import TopicMap
 from tan_ntm_tf.sheets.write import defused
@@ -64,25 +64,25 @@ def excerpt(text: str, words: Sequence[AttendedWord]) -> list[Piece]:
 
 def best_excerpts(analysis: Analysis) -> dict[int, list[Piece]]:
     rows = np.array([row for own in analysis.best_rows for row in own], np.int64)
-    attended = analysis.model.attention(analysis.scan, rows, analysis.reading.tops[rows])
-    return {row: excerpt(analysis.scan.passages.texts[row], words) for row, words in attended}
+    attended = analysis.model.attention(analysis.output, rows, analysis.row_topics.tops[rows])
+    return {row: excerpt(analysis.output.passages.texts[row], words) for row, words in attended}
 
 
 def held_rows(analysis: Analysis) -> Counts:
     """All that are not blank, or as large a random sample of them as the page can hold."""
-    lengths = np.array([len(text.strip()) for text in analysis.scan.passages.texts], np.int64)
+    lengths = np.array([len(text.strip()) for text in analysis.output.passages.texts], np.int64)
     rows = np.random.default_rng(0).permutation(np.flatnonzero(lengths))[:MAX_TEXTS]
     return np.sort(rows[np.cumsum(lengths[rows]) <= MAX_CHARACTERS])
 
 
 def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
     """A list for each field, the best fit first. `corpus.js` reads it."""
-    reading, texts = analysis.reading, analysis.scan.passages.texts
-    typicality = analysis.model.typicality(reading)
-    rows = rows[np.lexsort((-np.nan_to_num(reading.fit_scores[rows]), -typicality[rows]))]
-    tops, owners = reading.tops[rows], analysis.owners[rows]
+    row_topics, texts = analysis.row_topics, analysis.output.passages.texts
+    typicality = analysis.model.typicality(row_topics)
+    rows = rows[np.lexsort((-np.nan_to_num(row_topics.fit_scores[rows]), -typicality[rows]))]
+    tops, owners = row_topics.tops[rows], analysis.owners[rows]
     attended = analysis.model.attention(
-        analysis.scan, rows[tops != NO_TOPIC], tops[tops != NO_TOPIC]
+        analysis.output, rows[tops != NO_TOPIC], tops[tops != NO_TOPIC]
     )
     marked = {row: _marked(pieces(texts[row], words)) for row, words in attended}
     shown = [marked.get(row) or (unescape(texts[row]), []) for row in rows.tolist()]
@@ -93,9 +93,9 @@ def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
         "id": [analysis.label(row) for row in rows.tolist()],
         "text": [text for text, _ in shown],
         "marks": [marks for _, marks in shown],
-        "topic": analysis.model.top_numbers(reading)[rows].tolist(),
-        "percent": np.rint(100 * reading.proportions[rows, tops]).astype(int).tolist(),
-        "place": topic_map.dots(reading.proportions[rows], tops).round().astype(int).tolist(),
+        "topic": analysis.model.top_numbers(row_topics)[rows].tolist(),
+        "percent": np.rint(100 * row_topics.proportions[rows, tops]).astype(int).tolist(),
+        "place": topic_map.dots(row_topics.proportions[rows], tops).round().astype(int).tolist(),
         "group": groups.parts[owners].tolist() if groups else [],
         "period": periods.parts[owners].tolist() if periods else [],
         "saved": _cells_to_save(analysis, rows, [text for text, _ in shown]),
@@ -108,7 +108,7 @@ def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
 def _cells_to_save(analysis: Analysis, rows: Counts, shown: Sequence[str]) -> dict[str, Any]:
     """For a saved selection, as `labelled.csv` has them. `text` has those that differ on screen."""
     groups, values = analysis.breakdowns.groups, analysis.breakdowns.values
-    owners, passages = analysis.owners[rows], analysis.scan.passages
+    owners, passages = analysis.owners[rows], analysis.output.passages
     texts = (defused(passages.texts[row]) for row in rows.tolist())
     columns: dict[str, list[Any]] = {"row": (owners + 1).tolist()}
     if passages.are_parts:

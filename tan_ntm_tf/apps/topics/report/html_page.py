@@ -10,12 +10,12 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.editing.tree import hierarchy
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.report import excerpts
 from tan_ntm_tf.apps.topics.report.analysis import Analysis
 from tan_ntm_tf.apps.topics.report.findings import RISK, findings, number_format, percent
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, related
-from tan_ntm_tf.apps.topics.tree import hierarchy
 from tan_ntm_tf.metrics import diversity
 from tan_ntm_tf.metrics.intervals import difference_interval
 
@@ -48,9 +48,9 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         topics=model.topics,
         summary=model.summary,
         without_documents=WITHOUT_DOCUMENTS,
-        sizes=analysis.reading.sizes.tolist(),
-        shares=analysis.reading.shares.tolist(),
-        total=int(analysis.reading.is_counted.sum()),
+        sizes=analysis.row_topics.sizes.tolist(),
+        shares=analysis.row_topics.shares.tolist(),
+        total=int(analysis.row_topics.is_counted.sum()),
         weights=_weights(model),
         nearest=[related(analysis.similarities, column) for column in range(len(model.topics))],
         tree=hierarchy(model),
@@ -71,7 +71,7 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
 
 def _weights(model: Fitted) -> list[list[float]]:
     columns = {word: column for column, word in enumerate(model.lexicon.words)}
-    pairs = zip(model.topics, model.view.words, strict=True)
+    pairs = zip(model.topics, model.edited_topics.words, strict=True)
     return [[float(own[columns[word]]) for word in topic.words] for topic, own in pairs]
 
 
@@ -95,7 +95,7 @@ def _documents(analysis: Analysis) -> dict[str, Any]:
     rows = excerpts.held_rows(analysis)
     return {
         "held": len(rows),
-        "is_sample": len(rows) < sum(bool(text.strip()) for text in analysis.scan.passages.texts),
+        "is_sample": len(rows) < sum(bool(text.strip()) for text in analysis.output.passages.texts),
         "excerpts": excerpts.best_excerpts(analysis),
         "corpus": Markup(excerpts.as_json(analysis, rows, analysis.map)),
     }

@@ -48,16 +48,16 @@ def has_quotes(path: Path) -> bool:
 
 def _topics(sheet: Any, analysis: Analysis) -> None:
     has_documents = analysis.has_documents
-    reading, unit = analysis.reading, f"{analysis.unit.title()}s"
+    row_topics, unit = analysis.row_topics, f"{analysis.unit.title()}s"
     excerpts = best_excerpts(analysis) if has_documents else {}
     rows: list[list[Any]] = []
     for column in analysis.order:
         topic, best = analysis.model.topics[column], analysis.best_rows[column] * has_documents
         quotes = ["".join(text for text, _ in excerpts[row]).strip() for row in best]
-        size = int(reading.sizes[column]), float(reading.shares[column])
+        size = int(row_topics.sizes[column]), float(row_topics.shares[column])
         rows.append([topic.topic, topic.name, *size, ", ".join(topic.words), *quotes])
     rest = analysis.without_topic
-    rows.append([None, "No topic", rest, rest / max(1, int(reading.is_counted.sum()))])
+    rows.append([None, "No topic", rest, rest / max(1, int(row_topics.is_counted.sum()))])
     header = [
         "Topic",
         "Name",

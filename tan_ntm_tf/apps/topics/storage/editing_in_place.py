@@ -11,22 +11,24 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from tan_ntm_tf.apps.saved import Saved, manifest_or_nothing
-from tan_ntm_tf.apps.topics import companions
-from tan_ntm_tf.apps.topics.companions import LABELLED, REPORT, WORKBOOK, Writers
-from tan_ntm_tf.apps.topics.fitted_rows import NotFittedRowsError, fitted_documents
-from tan_ntm_tf.apps.topics.folder import TOPIC_FOLDER
-from tan_ntm_tf.apps.topics.labelled import (
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.fitted_rows import NotFittedRowsError, fitted_documents
+from tan_ntm_tf.apps.topics.model.results import NetworkOutput
+from tan_ntm_tf.apps.topics.model.summary import ReportColumns, TopicSummary
+from tan_ntm_tf.apps.topics.report.analysis import Analysis
+from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns
+from tan_ntm_tf.apps.topics.report.html_page import lacks_documents, render
+from tan_ntm_tf.apps.topics.report.labelled_table import (
     TOP,
     as_it_was_given,
     has_corrections,
     read_labelled,
     write_labelled,
 )
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import Scan
-from tan_ntm_tf.apps.topics.report import Analysis, Breakdowns, render, write_workbook
-from tan_ntm_tf.apps.topics.report.html_page import lacks_documents
-from tan_ntm_tf.apps.topics.summary import ReportColumns, TopicSummary
+from tan_ntm_tf.apps.topics.report.workbook import write_workbook
+from tan_ntm_tf.apps.topics.storage import companions
+from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK, Writers
+from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.errors import TanNtmError, say, warn
 from tan_ntm_tf.sheets.documents import Documents
 from tan_ntm_tf.sheets.table import Table
@@ -37,18 +39,18 @@ Rows = tuple[Documents, ReportColumns]
 def writers(
     model: Fitted,
     documents: Documents,
-    scan: Scan,
+    output: NetworkOutput,
     breakdowns: Breakdowns,
     folder: Path,
     has_documents: bool,
     delimiter: str = ",",
 ) -> Writers:
     title = model.summary.source or folder.resolve().name
-    analysis = Analysis(model, scan, title, documents.given_ids, breakdowns)
+    analysis = Analysis(model, output, title, documents.given_ids, breakdowns)
     shown = analysis if has_documents else analysis.without_documents()
     return {
         LABELLED: lambda path: write_labelled(
-            path, model, documents.table, [model.view.read(scan)], delimiter
+            path, model, documents.table, [model.edited_topics.read(output)], delimiter
         ),
         REPORT: lambda path: path.write_bytes(render(shown, folder)),
         WORKBOOK: lambda path: write_workbook(path, shown),
@@ -68,15 +70,15 @@ class Revision:
         self._rows = self._find_rows()
 
     @cached_property
-    def scan(self) -> Scan | None:
-        return self.model.scan(self._rows[0].texts) if self._rows else None
+    def output(self) -> NetworkOutput | None:
+        return self.model.run(self._rows[0].texts) if self._rows else None
 
     @property
-    def evidence(self) -> Scan | None:
+    def evidence(self) -> NetworkOutput | None:
         """What an edit is learned from. A folder with nothing to rebuild may take any documents."""
         if self._given and not self._rows:
-            return self.model.scan(self._given.texts)
-        return self.scan
+            return self.model.run(self._given.texts)
+        return self.output
 
     def save(self, edited: Fitted, overwrite: bool = False) -> list[str]:
         """Gives the names of the files that it wrote anew."""
@@ -147,20 +149,20 @@ class Revision:
 
     def _writers(self, edited: Fitted) -> dict[str, Callable[[Path], object]]:
         """A report that has no documents never gains them."""
-        if not (self._rows and self.scan):
+        if not (self._rows and self.output):
             return {}
         (documents, columns), summary = self._rows, edited.summary
         has_documents = summary.report_has_documents and not lacks_documents(self.folder / REPORT)
         breakdowns = Breakdowns.read(documents.table, ReportColumns(), columns)
         delimiter = self._table.delimiter if self._table else ","  # as the user saved it
         found = writers(
-            edited, documents, self.scan, breakdowns, self.folder, has_documents, delimiter
+            edited, documents, self.output, breakdowns, self.folder, has_documents, delimiter
         )
         return {name: found[name] for name in found if self._table or name in self._checksums}
 
     def _is_corrected(self, table: Table) -> bool:
-        assert self.scan
-        return has_corrections(table, self.model, self.model.view.read(self.scan))
+        assert self.output
+        return has_corrections(table, self.model, self.model.edited_topics.read(self.output))
 
     def _leave_table(self, edited: Fitted) -> None:
         """Its numbers stay right if only the names change."""

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Self
 
 from tan_ntm_tf.apps.outputs import Output
-from tan_ntm_tf.apps.topics.companions import REPORT, WORKBOOK, as_output
 from tan_ntm_tf.apps.topics.report.analysis import Analysis
 from tan_ntm_tf.apps.topics.report.html_page import render
 from tan_ntm_tf.apps.topics.report.workbook import has_quotes, write_workbook
+from tan_ntm_tf.apps.topics.storage.companions import REPORT, WORKBOOK, as_output
 from tan_ntm_tf.errors import TanNtmError, warn
 
 

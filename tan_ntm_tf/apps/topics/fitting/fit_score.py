@@ -1,10 +1,10 @@
-"""Learning a gauge: where the training documents lie, and how near a text usually comes."""
+"""Learning the fit score: where the training documents lie, and how near a text usually comes."""
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
-from tan_ntm_tf.apps.topics.gauge import DOUBLINGS, Gauge, known_share
+from tan_ntm_tf.apps.topics.model.fit_score import DOUBLINGS, FitScorer, known_share
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.plus.groups import k_means
 from tan_ntm_tf.text.lexicon import Lexicon
@@ -18,7 +18,9 @@ STRAYS = 0.035  # at most this share of the training documents fit nothing
 ALWAYS_FITS = 0.7  # of the usual nearness, so that a corpus without strays loses no document
 
 
-def calibrate(pieces: Pieces, lexicon: Lexicon, forms: Corpus, topics: NDArray[np.int64]) -> Gauge:
+def calibrate(
+    pieces: Pieces, lexicon: Lexicon, forms: Corpus, topics: NDArray[np.int64]
+) -> FitScorer:
     """From the training documents that have a known word, and each one's top topic."""
     pieces = Pieces(pieces.names, pieces.vectors[:, :WIDTH])
     spread = lexicon.encode_forms(forms).sparse_counts().sign().sum(axis=0)
@@ -43,7 +45,7 @@ def calibrate(pieces: Pieces, lexicon: Lexicon, forms: Corpus, topics: NDArray[n
         stray, median = np.quantile(nearness, [STRAYS, 0.5])
         usual[doubling] = max(median, 0.01)
         least[doubling] = min(stray, ALWAYS_FITS * usual[doubling])
-    return Gauge(pieces, normalize(sums), usual, least)
+    return FitScorer(pieces, normalize(sums), usual, least)
 
 
 def _divide(vectors: Vectors, topics: NDArray[np.int64]) -> Vectors:

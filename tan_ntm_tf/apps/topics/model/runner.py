@@ -1,4 +1,4 @@
-"""From texts to a `Scan`: a part at a time, and on every core if there are many."""
+"""Running the network on texts: a part at a time, and on every core if there are many."""
 
 import signal
 from collections import deque
@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from tan_ntm_tf.apps.topics.gauge import Gauge
-from tan_ntm_tf.apps.topics.network import ArrayNetwork, Network, proportions
-from tan_ntm_tf.apps.topics.reading import Floats, Scan
+from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
+from tan_ntm_tf.apps.topics.model.network import ArrayNetwork, Network, proportions
+from tan_ntm_tf.apps.topics.model.results import Floats, NetworkOutput
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.devices import cores
 from tan_ntm_tf.text.lexicon import Lexicon
@@ -27,16 +27,16 @@ ONE_THREAD = dict.fromkeys(
 )
 
 Found = tuple[Corpus, Floats, Floats]
-_own: list["Scanner"] = []  # in a worker
+_own: list["NetworkRunner"] = []  # in a worker
 
 
 @dataclass(frozen=True, eq=False)
-class Scanner:
+class NetworkRunner:
     lexicon: Lexicon
     network: Network
-    gauge: Gauge | None
+    fit_scorer: FitScorer | None
 
-    def scan(self, texts: Sequence[str], verbose: bool = False) -> Scan:
+    def run(self, texts: Sequence[str], verbose: bool = False) -> NetworkOutput:
         passages = Passages.of(texts, self.lexicon.passage)
         chunks = _chunks(counted(passages.texts, len(passages.texts), verbose))
         count, topics = len(passages.texts), len(self.network.word_distributions())
@@ -47,18 +47,20 @@ class Scanner:
             shares[rows], scores[rows] = found
             # A worker's corpus brings a copy of every word.
             corpora.append(replace(corpus, vocabulary=corpora[0].vocabulary))
-        return Scan(passages, Corpus.concatenated(corpora), shares, scores)
+        return NetworkOutput(passages, Corpus.concatenated(corpora), shares, scores)
 
-    def scan_in_chunks(self, texts: Iterable[str], total: int) -> Iterator[Scan]:
+    def run_in_chunks(self, texts: Iterable[str], total: int) -> Iterator[NetworkOutput]:
         """Holds only some of the texts at a time. `total` is for the progress bar."""
         chunks = (Passages.of(own, self.lexicon.passage) for own in _chunks(counted(texts, total)))
-        return (Scan(passages, *found) for passages, found in self._each(chunks))
+        return (NetworkOutput(passages, *found) for passages, found in self._each(chunks))
 
     def find(self, texts: Sequence[str]) -> Found:
         forms = self.lexicon.forms(texts)
         corpus = self.lexicon.encode_forms(forms)
         scores = (
-            self.gauge.scores(forms, corpus.lengths) if self.gauge else np.full(len(corpus), np.nan)
+            self.fit_scorer.scores(forms, corpus.lengths)
+            if self.fit_scorer
+            else np.full(len(corpus), np.nan)
         )
         return corpus, proportions(self.network, corpus), scores
 
@@ -82,9 +84,9 @@ class Scanner:
             pool.shutdown(kill_workers=True)
 
 
-def _adopt(scanner: Scanner) -> None:
+def _adopt(runner: NetworkRunner) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to report
-    _own.append(scanner)
+    _own.append(runner)
 
 
 def _find(texts: Sequence[str]) -> Found:

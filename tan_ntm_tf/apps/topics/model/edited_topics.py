@@ -1,6 +1,6 @@
 """The topics as the user sees them: the network's own, after every merge, drop and split.
 
-A view's arithmetic takes `ops`, which is NumPy, or `keras.ops` inside an exported graph.
+Their arithmetic takes `ops`, which is NumPy, or `keras.ops` inside an exported graph.
 """
 
 import io
@@ -11,8 +11,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Floats, Reading, Scan
-from tan_ntm_tf.apps.topics.summary import Edit, TopicSummary
+from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
+from tan_ntm_tf.apps.topics.model.summary import Edit, TopicSummary
 
 NEXT_FITS = 0.2  # of a dropped topic's proportion in a text, which its next topic must have
 
@@ -26,8 +26,8 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False)
-class ViewArrays:
-    """What a view needs beside the summary's edits.
+class EditArrays:
+    """What the summary's edits need beside their numbers.
 
     `likeness` has the dot products of the network's topics' mean documents, (K, K).
     """
@@ -85,8 +85,8 @@ class Step:
         return self.moves[self.moves.sum(axis=1) == 2].sum(axis=0)
 
 
-class View:
-    """Column t of a reading is the topic `numbers[t]`, whose distribution is `words[t]`.
+class EditedTopics:
+    """Column t of `RowTopics` is the topic `numbers[t]`, whose distribution is `words[t]`.
 
     `members[k, t]` is the part of that topic that is the network's topic k.
     """
@@ -122,18 +122,18 @@ class View:
             chosen = step.choices(ops, chosen, before, joined)
         return joined, ops.where(ops.max(chosen, axis=1) > 0, ops.argmax(chosen, axis=1), NO_TOPIC)
 
-    def read(self, scan: Scan, by_passage: bool = False) -> Reading:
+    def read(self, output: NetworkOutput, by_passage: bool = False) -> RowTopics:
         def leaning(split: Split) -> Any:
-            return split.weights[0] + unit_bags(scan.corpus.sparse_counts()) @ split.weights
+            return split.weights[0] + unit_bags(output.corpus.sparse_counts()) @ split.weights
 
-        corpus, scores, join = scan.corpus, scan.fit_scores, np.asarray
-        if scan.passages.are_parts and not by_passage:
-            corpus, scores = corpus.joined(scan.passages.firsts), scan.document_scores()
-            join = scan.joined  # type: ignore[assignment]
-        proportions, choices = self.apply(np, scan.proportions, leaning, join)
+        corpus, scores, join = output.corpus, output.fit_scores, np.asarray
+        if output.passages.are_parts and not by_passage:
+            corpus, scores = corpus.joined(output.passages.firsts), output.document_scores()
+            join = output.joined  # type: ignore[assignment]
+        proportions, choices = self.apply(np, output.proportions, leaning, join)
         if self.steps:
             proportions[corpus.lengths == 0] = 1 / len(self.numbers)
-        return Reading(corpus, proportions, scores, choices)
+        return RowTopics(corpus, proportions, scores, choices)
 
     def attention(self, column: int, proportions: Floats, alignment: Floats, ids: Any) -> Floats:
         """Of its network topics in one text. The half of a topic favours the words of that half."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text import languages
 from tan_ntm_tf.text.meaning import Meanings, wordllama
@@ -29,9 +29,9 @@ def find_topics(model: Fitted, query: str) -> list[Match]:
     """By the meaning of their words and names, and by the network if it knows the query's words."""
     if not isinstance(query, str) or not any(map(str.isalnum, query)):
         raise InputError('Give some words to search for, such as "late delivery".')
-    lexicon, pieces = model.lexicon, model.gauge.pieces if model.gauge else wordllama()
-    heaviest = np.argsort(-model.view.words, axis=1)[:, :WORDS]
-    weights = np.take_along_axis(model.view.words, heaviest, axis=1)
+    lexicon, pieces = model.lexicon, model.fit_scorer.pieces if model.fit_scorer else wordllama()
+    heaviest = np.argsort(-model.edited_topics.words, axis=1)[:, :WORDS]
+    weights = np.take_along_axis(model.edited_topics.words, heaviest, axis=1)
     words = [lexicon.words[word] for word in heaviest.ravel().tolist()]
     forms = lexicon.forms([query, *(topic.name for topic in model.topics), *words])
     asked, names, own = np.split(Meanings(pieces, forms).of(forms), [1, 1 + len(model.topics)])
@@ -40,8 +40,8 @@ def find_topics(model: Fitted, query: str) -> list[Match]:
     topics /= np.linalg.norm(topics, axis=1, keepdims=True) + 1e-12
     is_named = np.array([topic.is_named for topic in model.topics])
     cosines = np.maximum(topics @ asked[0], is_named * (names @ asked[0]))
-    reading = model.read([query])
-    shares = reading.proportions[0] * (reading.tops[0] >= 0)
+    row_topics = model.read([query])
+    shares = row_topics.proportions[0] * (row_topics.tops[0] >= 0)
     scores = (1 - NETWORK_WEIGHT) * cosines + NETWORK_WEIGHT * shares
     pairs = zip(model.topics, scores.tolist(), strict=True)
     return sorted((Match(t.topic, t.name, score) for t, score in pairs), key=lambda m: -m.score)
@@ -88,7 +88,7 @@ def why(model: Fitted, word: str) -> str:
 
 
 def _place(model: Fitted, word: str, column: int) -> str:
-    words, shown = model.view.words, model.lexicon.words[column]
+    words, shown = model.edited_topics.words, model.lexicon.words[column]
     ranks = 1 + np.sum(words > words[:, [column]], axis=1)
     topic = model.topics[ranks.argmin()]
     known = "is known" if shown == word else f"is known as {shown!r}"

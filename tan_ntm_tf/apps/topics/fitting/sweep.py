@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from tan_ntm_tf.apps.topics.embeddings import document_vectors
-from tan_ntm_tf.apps.topics.fit import fit
-from tan_ntm_tf.apps.topics.settings import TopicSettings
+from tan_ntm_tf.apps.topics.fitting.document_vectors import document_vectors
+from tan_ntm_tf.apps.topics.fitting.fit import fit
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.metrics import Coherence, diversity
 from tan_ntm_tf.text.passages import passage_pattern

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 from scipy.special import softmax
 
-from tan_ntm_tf.apps.topics.reading import Floats
+from tan_ntm_tf.apps.topics.model.results import Floats
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.corpus import reading_batch
 from tan_ntm_tf.models import TanNtm

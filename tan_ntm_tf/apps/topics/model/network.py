@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from tan_ntm_tf.apps.topics.reading import Floats
+from tan_ntm_tf.apps.topics.model.results import Floats
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.corpus import READ_LENGTH, like_lengths
 from tan_ntm_tf.devices import import_keras
@@ -43,7 +43,7 @@ def open_network(archive: bytes, start_keras: Callable[[], None] = import_keras)
         if described["class_name"] == "TanPlus" and config["encoder"] == "lstm":
             return ArrayNetwork(archive, config, _arrays(files.read("model.weights.h5")))
     start_keras()
-    from tan_ntm_tf.apps.topics.keras_network import KerasNetwork
+    from tan_ntm_tf.apps.topics.model.keras_network import KerasNetwork
 
     return KerasNetwork(archive, config.get("encoder"))
 

@@ -1,4 +1,4 @@
-"""Documents as a model has read them: by its network, and then as the user's topics."""
+"""What a model makes of documents: its network's output, and then each row's topics."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,10 +18,10 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
-class Scan:
-    """What the network and the gauge make of each passage. No edit changes it.
+class NetworkOutput:
+    """Each passage's proportions and fit score. No edit changes them.
 
-    A fit score is NaN for a blank text, and for every text if the model has no gauge.
+    A fit score is NaN for a blank text, and for every text if the model is of format 1.
     """
 
     passages: Passages
@@ -47,7 +47,7 @@ class Scan:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class RowTopics:
     """Proportions are equal where no word is known.
 
     `choices` has each text's column, or `NO_TOPIC` if its topic was dropped and no other is near.

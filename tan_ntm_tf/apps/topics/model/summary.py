@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any, Self
 
 from tan_ntm_tf.apps.saved import Fields, Summary
-from tan_ntm_tf.apps.topics.settings import Preset, describe_preset
+from tan_ntm_tf.apps.topics.model.settings import Preset, describe_preset
 from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.errors import InputError
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tan_ntm_tf.apps.checks import aligned, is_missing
-from tan_ntm_tf.apps.topics.labelled import TOP, columns, labels
-from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.report.analysis import CrossTable
+from tan_ntm_tf.apps.topics.report.labelled_table import TOP, columns, labels
 from tan_ntm_tf.errors import InputError, MissingExtraError
 from tan_ntm_tf.sheets.table import Cell, Table, as_cell
 

@@ -14,11 +14,11 @@ import numpy as np
 import tensorflow as tf
 
 from tan_ntm_tf.apps.outputs import Output
-from tan_ntm_tf.apps.topics.gauge import DOUBLINGS, Gauge, known_share
-from tan_ntm_tf.apps.topics.keras_network import keras_model
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import FITS, NO_TOPIC
-from tan_ntm_tf.apps.topics.view import Split
+from tan_ntm_tf.apps.topics.model.edited_topics import Split
+from tan_ntm_tf.apps.topics.model.fit_score import DOUBLINGS, FitScorer, known_share
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.keras_network import keras_model
+from tan_ntm_tf.apps.topics.model.results import FITS, NO_TOPIC
 from tan_ntm_tf.corpus.corpus import READ_LENGTH
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.text.entities import CHARACTERS, ENTITY
@@ -62,7 +62,7 @@ def export(model: Fitted, out: Output) -> None:
         (draft / TOPICS).parent.mkdir()
         topics = [asdict(topic) for topic in model.topics]
         (draft / TOPICS).write_text(json.dumps({"preset": model.summary.preset, "topics": topics}))
-        if model.gauge:
+        if model.fit_scorer:
             (draft / TOPICS).with_name("NOTICE.txt").write_bytes(wordllama_notice())
         if folder.exists():
             shutil.copymode(folder, draft)
@@ -80,14 +80,14 @@ class Server(tf.Module):
         self.network = keras_model(model.network.archive).fresh_copy(fast=False)
         if model.summary.encoder == "lstm":
             self.network.encoder.lstm.use_cudnn = False
-        self.apply_view, self.passage = model.view.apply, model.lexicon.passage
+        self.apply_edits, self.passage = model.edited_topics.apply, model.lexicon.passage
         self.numbers = tf.constant([NO_TOPIC, *model.summary.numbers])
         self.rules = rules = model.lexicon.tokeniser
         self.table = _table(model.lexicon.table, 0)
         self.characters = _table(CHARACTERS if rules.unescapes else {}, "")
         self.cased = _table(dict(zip(rules.cased, rules.cased, strict=True)), "")
         self.stems = _table(rules.inflected, "")
-        self.gauge = GaugeGraph(model.gauge) if model.gauge else None
+        self.fit_scorer = FitScoreGraph(model.fit_scorer) if model.fit_scorer else None
 
     @tf.function(input_signature=[tf.TensorSpec([None], tf.string, name="text")], autograph=False)
     def serve(self, text: tf.Tensor) -> dict[str, tf.Tensor]:
@@ -113,13 +113,15 @@ class Server(tf.Module):
             bags = tf.nn.l2_normalize(tf.math.log1p(counts), 1)
             return weights[0] + tf.linalg.matvec(bags, weights)
 
-        shares, columns = self.apply_view(keras.ops, tf.nn.softmax(latent), leaning, join)
+        shares, columns = self.apply_edits(keras.ops, tf.nn.softmax(latent), leaning, join)
         fits = summed(known) > 0
         outputs = {"proportions": tf.where(fits[:, None], shares, 1 / shares.shape[1])}
-        if self.gauge:
+        if self.fit_scorer:
             has_tokens = tf.math.unsorted_segment_max(tf.ones_like(owners), owners, ids.nrows()) > 0
             scored = summed(tf.cast(has_tokens, tf.float32))
-            scores = tf.math.divide_no_nan(summed(self.gauge.scores(forms, owners, known)), scored)
+            scores = tf.math.divide_no_nan(
+                summed(self.fit_scorer.scores(forms, owners, known)), scored
+            )
             outputs["fit_score"], fits = scores, scores >= FITS
         return outputs | {"top_topic": tf.gather(self.numbers, tf.where(fits, columns + 1, 0))}
 
@@ -161,12 +163,12 @@ class Server(tf.Module):
         return tf.RaggedTensor.from_value_rowids(ids[kept], documents[kept], rows, validate=False)
 
 
-class GaugeGraph(tf.Module):
-    """`Gauge.scores`."""
+class FitScoreGraph(tf.Module):
+    """`FitScorer.scores`."""
 
-    def __init__(self, gauge: Gauge) -> None:
+    def __init__(self, fit_scorer: FitScorer) -> None:
         super().__init__()
-        rows = {name: row for row, name in enumerate(gauge.pieces.names)}
+        rows = {name: row for row, name in enumerate(fit_scorer.pieces.names)}
         self.splitter = tensorflow_text.WordpieceTokenizer(
             _table({**rows, "<none>": -1}, tf.constant(-1, tf.int64)),
             suffix_indicator="",
@@ -174,9 +176,9 @@ class GaugeGraph(tf.Module):
             unknown_token="<none>",
             split_unknown_characters=True,
         )
-        self.vectors = tf.constant(gauge.pieces.vectors)
-        self.centres = tf.constant(gauge.centres)
-        self.scale = tf.constant(np.stack([gauge.usual, gauge.least], axis=1), tf.float32)
+        self.vectors = tf.constant(fit_scorer.pieces.vectors)
+        self.centres = tf.constant(fit_scorer.centres)
+        self.scale = tf.constant(np.stack([fit_scorer.usual, fit_scorer.least], axis=1), tf.float32)
 
     def scores(self, forms: tf.Tensor, documents: tf.Tensor, known: tf.Tensor) -> tf.Tensor:
         rows = tf.size(known)

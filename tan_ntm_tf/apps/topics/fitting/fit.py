@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf import __version__
 from tan_ntm_tf.apps.saved import archive
-from tan_ntm_tf.apps.topics.codebook import Known
-from tan_ntm_tf.apps.topics.fitted_rows import text_checksums
-from tan_ntm_tf.apps.topics.learning import learn
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.network import Network, open_network
-from tan_ntm_tf.apps.topics.reading import Reading, Scan, in_parts
-from tan_ntm_tf.apps.topics.settings import TopicSettings
-from tan_ntm_tf.apps.topics.steering import Start
-from tan_ntm_tf.apps.topics.summary import Topic, TopicSummary, with_names
-from tan_ntm_tf.apps.topics.view import ViewArrays
+from tan_ntm_tf.apps.topics.fitting.codebook import Known
+from tan_ntm_tf.apps.topics.fitting.stages import learn
+from tan_ntm_tf.apps.topics.fitting.starting_groups import Start
+from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.fitted_rows import text_checksums
+from tan_ntm_tf.apps.topics.model.network import Network, open_network
+from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, in_parts
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings
+from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary, with_names
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.metrics import Coherence, top_words
@@ -36,24 +36,24 @@ def fit(
     checkpoints: Checkpoints,
     verbose: bool = False,
     known: Known = Known(),  # noqa: B008 (it is frozen)
-) -> tuple[Fitted, Scan]:
-    """The model, and its scan of `texts`."""
+) -> tuple[Fitted, NetworkOutput]:
+    """The model, and its network's output for `texts`."""
     if known.earlier:
         settings = _inheriting(settings, known.earlier.summary)
     learned = learn(texts, settings, checkpoints, verbose, known)
-    gc.collect()  # training's graphs and tables are held by cycles, and the scan needs the room
-    start, lexicon = learned.start, learned.scanner.lexicon
+    gc.collect()  # training's graphs and tables are held by cycles, and labelling needs the room
+    start, lexicon = learned.start, learned.runner.lexicon
 
     say("Reading the documents", verbose)
-    scan = learned.scan or learned.scanner.scan(texts, verbose)
-    tops = scan.proportions.argmax(axis=1)
-    shares = Reading(scan.corpus, scan.proportions, scan.fit_scores, tops).shares
+    output = learned.output or learned.runner.run(texts, verbose)
+    tops = output.proportions.argmax(axis=1)
+    shares = RowTopics(output.corpus, output.proportions, output.fit_scores, tops).shares
     order = np.argsort(
         np.where(np.arange(start.count) < len(start.given), -1, -shares), kind="stable"
     )
     reorder(learned.model, order)
     network, shares = open_network(archive(learned.model)), shares[order]
-    for rows in in_parts(scan.proportions):
+    for rows in in_parts(output.proportions):
         rows[:] = rows[:, order]
     centres = learned.centres[order].astype(float)
     summary = TopicSummary(
@@ -68,7 +68,7 @@ def fit(
         preset=settings.preset,
         encoder=settings.encoder,
         pretrained=_without_path(settings.pretrained_model),
-        passages=len(scan.corpus) if lexicon.passage else 0,
+        passages=len(output.corpus) if lexicon.passage else 0,
         embeddings=_without_path(settings.embeddings),
         keep_words=list(settings.keep_words),
         synonyms=[*map(list, settings.synonyms)],
@@ -77,9 +77,11 @@ def fit(
         checksums=text_checksums(texts),
         **learned.facts,
     )
-    arrays = ViewArrays(centres @ centres.T)
-    model = Fitted(lexicon, network, summary, learned.scanner.gauge, arrays)
-    return replace(model, summary=replace(summary, notes=_notes(model, scan, start, known))), scan
+    arrays = EditArrays(centres @ centres.T)
+    model = Fitted(lexicon, network, summary, learned.runner.fit_scorer, arrays)
+    return replace(
+        model, summary=replace(summary, notes=_notes(model, output, start, known))
+    ), output
 
 
 def _inheriting(settings: TopicSettings, earlier: TopicSummary) -> TopicSettings:
@@ -118,12 +120,12 @@ def _describe(network: Network, corpus: Corpus, shares: Any, start: Start) -> li
     return with_names(topics)
 
 
-def _notes(model: Fitted, scan: Scan, start: Start, known: Known) -> list[str]:
+def _notes(model: Fitted, output: NetworkOutput, start: Start, known: Known) -> list[str]:
     """What the user should hear of their steering."""
     summary, lexicon, notes = model.summary, model.lexicon, list(start.notes)
     if known.labels:
         labels = np.array(known.label_numbers(summary.documents))
-        if differing := np.sum((labels >= 0) & (labels != model.view.read(scan).tops)):
+        if differing := np.sum((labels >= 0) & (labels != model.edited_topics.read(output).tops)):
             notes.append(
                 f"{differing:,} of the {np.sum(labels >= 0):,} coded rows got another topic than "
                 "their label, or none. The table has both."

@@ -5,9 +5,9 @@ from scipy.sparse import hstack
 from sklearn.linear_model import LogisticRegression
 
 from tan_ntm_tf.apps.checks import DOCUMENTS_PER_TOPIC
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import Reading
-from tan_ntm_tf.apps.topics.view import Split, unit_bags
+from tan_ntm_tf.apps.topics.model.edited_topics import Split, unit_bags
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import RowTopics
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.plus.groups import Grouping
 from tan_ntm_tf.plus.neighbours import Neighbours, meaning_weight
@@ -16,10 +16,10 @@ from tan_ntm_tf.text.meaning import Meanings, wordllama
 MOST = 5_000  # of its texts that are looked at
 
 
-def learn_split(model: Fitted, reading: Reading, column: int) -> Split:
+def learn_split(model: Fitted, row_topics: RowTopics, column: int) -> Split:
     """They are grouped as in a fit. A logistic regression on their words then learns the groups."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(reading.tops == column))[:MOST]
-    texts, pieces = reading.corpus.select(rows), wordllama()
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(row_topics.tops == column))[:MOST]
+    texts, pieces = row_topics.corpus.select(rows), wordllama()
     too_few = InputError(
         f"Topic {model.topics[column].topic} has too few different documents to split "
         f"({len(rows):,}). Give more, or choose another topic."
@@ -33,8 +33,10 @@ def learn_split(model: Fitted, reading: Reading, column: int) -> Split:
         raise too_few
 
     # Through their meanings, words that these texts lack get weights too.
-    spread = reading.corpus.sparse_counts().sign().sum(axis=0)
-    rarity = np.log((2 + len(reading.corpus)) / (1 + spread)) / np.log(2 + len(reading.corpus))
+    spread = row_topics.corpus.sparse_counts().sign().sum(axis=0)
+    rarity = np.log((2 + len(row_topics.corpus)) / (1 + spread)) / np.log(
+        2 + len(row_topics.corpus)
+    )
     meanings = pieces.embed(pieces.spell(["", *model.lexicon.words]))
     bags = unit_bags(texts.sparse_counts())
     weighted = bags.multiply(rarity).tocsr()
@@ -48,9 +50,9 @@ def learn_split(model: Fitted, reading: Reading, column: int) -> Split:
     if is_second.all() or not is_second.any():
         raise too_few
     # A half's words pick out its texts from all others (F1), and from the other half's.
-    halves = np.stack([~is_second, is_second]) * reading.sizes[column] / len(rows)
+    halves = np.stack([~is_second, is_second]) * row_topics.sizes[column] / len(rows)
     both, sizes = halves @ bags.sign(), halves.sum(axis=1, keepdims=True)
     rates = both / sizes
     aptness = 2 * both / (sizes + spread) * rates / (rates.sum(axis=0) + 1e-12)
-    words = aptness[:, 1:] ** 2 + 1e-3 * model.view.words[column]
+    words = aptness[:, 1:] ** 2 + 1e-3 * model.edited_topics.words[column]
     return Split(weights, words / words.sum(axis=1, keepdims=True))

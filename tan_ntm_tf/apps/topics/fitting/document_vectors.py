@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tan_ntm_tf.apps.topics.settings import is_sentence_model
+from tan_ntm_tf.apps.topics.model.settings import is_sentence_model
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text.meaning import Vectors
 from tan_ntm_tf.text.sentences import sentence_encoder

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from matplotlib.ticker import PercentFormatter
 
-from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.editing.tree import Theme, hierarchy, likeness
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.summary import Topic
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
 from tan_ntm_tf.apps.topics.report.excerpts import shortened
 from tan_ntm_tf.apps.topics.report.topic_map import draw_map, similarities
-from tan_ntm_tf.apps.topics.summary import Topic
-from tan_ntm_tf.apps.topics.tree import Theme, hierarchy, likeness
 
 BLUE, TINT, GREY = "#2563a8", "#e3edf8", "#868e9b"
 PLAIN: dict[str, Any] = {"parse_math": False, "fontsize": 9}
@@ -32,7 +32,7 @@ class ShownFigure(Figure):
 
 def plot_topics(model: Fitted) -> Figure:
     figure, panels = _grid(len(model.topics), 2.3)
-    for axes, topic, weights in zip(panels, model.topics, model.view.words, strict=False):
+    for axes, topic, weights in zip(panels, model.topics, model.edited_topics.words, strict=False):
         places = range(len(topic.words))
         axes.barh(places, -np.sort(-weights)[: len(places)], color=BLUE)
         axes.set_yticks(places, [shortened(word, 20) for word in topic.words], **PLAIN)
@@ -58,15 +58,15 @@ def plot_map(model: Fitted, analysis: Analysis | None) -> Figure:
         axes.add_patch(Circle((x, y), radius + 3, color=TINT))
         axes.text(x, y + radius + 6, textwrap.fill(name, 19), ha="center", va="top", **PLAIN)
     if analysis:
-        reading = analysis.reading
-        rows = np.random.default_rng(0).permutation(np.flatnonzero(reading.is_counted))[:DOTS]
-        rows = rows[np.argsort(-model.typicality(reading)[rows])]
-        dots = drawn.dots(reading.proportions[rows], reading.tops[rows])
+        row_topics = analysis.row_topics
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(row_topics.is_counted))[:DOTS]
+        rows = rows[np.argsort(-model.typicality(row_topics)[rows])]
+        dots = drawn.dots(row_topics.proportions[rows], row_topics.tops[rows])
         axes.scatter(
             dots[:, 0],
             dots[:, 1],
             s=4,
-            c=np.where(reading.tops[rows] < 0, GREY, BLUE),
+            c=np.where(row_topics.tops[rows] < 0, GREY, BLUE),
             linewidths=0,
         )
     axes.axis("off")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from tan_ntm_tf.apps.topics.summary import ReportColumns, TopicSummary
+from tan_ntm_tf.apps.topics.model.summary import ReportColumns, TopicSummary
 from tan_ntm_tf.errors import TanNtmError, quietly
 from tan_ntm_tf.sheets.dates import read_dates
 from tan_ntm_tf.sheets.documents import Documents, find_documents, id_position

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from tan_ntm_tf.apps.topics.codebook import Known
-from tan_ntm_tf.apps.topics.model import Fitted
+from tan_ntm_tf.apps.topics.fitting.codebook import Known
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.plus.anchors import Anchors, coded_evidence, from_earlier, from_labels, from_seeds
@@ -80,13 +80,13 @@ class Starter:
         return Start(groups, len(names) + free, dict(enumerate(names)), notes=notes)
 
     def _after(self, earlier: Fitted) -> Start:
-        reading = earlier.read(self.texts)
-        scores = reading.fit_scores
-        if not earlier.gauge:  # then a text fits as far as its words are known
+        row_topics = earlier.read(self.texts)
+        scores = row_topics.fit_scores
+        if not earlier.fit_scorer:  # then a text fits as far as its words are known
             own = self.lexicon.encode_forms(self.forms).lengths
-            scores = np.minimum(reading.corpus.lengths / own, 1)
+            scores = np.minimum(row_topics.corpus.lengths / own, 1)
         shares = np.array([topic.share for topic in earlier.topics])
-        anchors = from_earlier(self.grouping, reading.tops, np.nan_to_num(scores), shares)
+        anchors = from_earlier(self.grouping, row_topics.tops, np.nan_to_num(scores), shares)
         kept = [t for t, is_in in zip(earlier.topics, anchors.is_present, strict=True) if is_in]
         if not kept or len(kept) > (self.wanted or self.most):
             raise InputError(

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tan_ntm_tf.apps.checks import MAX_TOPICS, is_missing
-from tan_ntm_tf.apps.topics.settings import TopicSettings
-from tan_ntm_tf.apps.topics.summary import checked_name
+from tan_ntm_tf.apps.topics.model.settings import TopicSettings
+from tan_ntm_tf.apps.topics.model.summary import checked_name
 from tan_ntm_tf.errors import EmptyFileError, InputError
 from tan_ntm_tf.sheets.read import open_table
 from tan_ntm_tf.sheets.table import Table, key
 from tan_ntm_tf.sheets.write import MISSING
 
 if TYPE_CHECKING:
-    from tan_ntm_tf.apps.topics.model import Fitted
+    from tan_ntm_tf.apps.topics.model.fitted import Fitted
 
 MAX_WORDS = 10_000  # characters of a seed's words
 UNCODED = ("-1", "-1.0", "-1,0")  # as scikit-learn and BERTopic mark a row without a label

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tan_ntm_tf.apps.checks import require_whole
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import Floats
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import Floats
 from tan_ntm_tf.errors import InputError, printable
 
 
@@ -80,4 +80,4 @@ def likeness(model: Fitted) -> Floats:
     if products is None:
         logs = np.log(model.network.word_distributions())
         products = np.corrcoef(np.maximum(logs - logs.mean(axis=0), 0) ** 2)
-    return np.asarray(model.view.members.T @ products @ model.view.members)
+    return np.asarray(model.edited_topics.members.T @ products @ model.edited_topics.members)

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Reading, in_parts, unknown_warning
-from tan_ntm_tf.apps.topics.summary import default_name
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, RowTopics, in_parts, unknown_warning
+from tan_ntm_tf.apps.topics.model.summary import default_name
 from tan_ntm_tf.errors import TanNtmError, say, warn
 from tan_ntm_tf.sheets.lines import MAX_LINE, Lines
 from tan_ntm_tf.sheets.table import Cell, Table, as_text, extent, require_narrow, unique
@@ -23,32 +23,32 @@ ROUNDING = 0.0011  # a fit score has three decimals, and another processor may f
 
 def columns(model: Fitted) -> list[str]:
     proportions = (f"topic_{number}" for number in model.summary.numbers)
-    return [TOP, NAME, *proportions] + [SCORE] * bool(model.gauge)
+    return [TOP, NAME, *proportions] + [SCORE] * bool(model.fit_scorer)
 
 
-def labels(model: Fitted, reading: Reading) -> Iterator[list[Cell]]:
+def labels(model: Fitted, row_topics: RowTopics) -> Iterator[list[Cell]]:
     """Each document's cells in those columns."""
     names: list[list[Cell]] = [[topic.topic, topic.name] for topic in model.topics]
     blank = [None] * len(names)
-    scores = np.floor(1000 * reading.fit_scores) / 1000  # never up to the score that fits
-    rounded = (row for part in in_parts(reading.proportions) for row in part.round(7).tolist())
-    rows = reading.tops, reading.corpus.lengths, rounded, scores.tolist()
+    scores = np.floor(1000 * row_topics.fit_scores) / 1000  # never up to the score that fits
+    rounded = (row for part in in_parts(row_topics.proportions) for row in part.round(7).tolist())
+    rows = row_topics.tops, row_topics.corpus.lengths, rounded, scores.tolist()
     for top, length, proportions, score in zip(*rows, strict=True):
         cells = [None, None] if top == NO_TOPIC else names[top]
         cells = [*cells, *(proportions if length else blank)]
-        yield cells + [None if score != score else score] * bool(model.gauge)
+        yield cells + [None if score != score else score] * bool(model.fit_scorer)
 
 
 def write_labelled(
-    path: Path, model: Fitted, table: Table, readings: Iterable[Reading], delimiter: str = ","
+    path: Path, model: Fitted, table: Table, chunks: Iterable[RowTopics], delimiter: str = ","
 ) -> NDArray[np.int64]:
-    """`readings` are of the table's rows in order, in any number of parts. Gives the tally."""
+    """`chunks` are of the table's rows in order, in any number of parts. Gives the tally."""
     tally = np.zeros(4, np.int64)
 
     def cells() -> Iterator[list[Cell]]:
-        for reading in readings:
-            tally[:] += reading.tally
-            for own in labels(model, reading):
+        for row_topics in chunks:
+            tally[:] += row_topics.tally
+            for own in labels(model, row_topics):
                 yield [*map(_with_decimal_comma, own)] if delimiter == ";" else own
 
     write_table(path, table, columns(model), cells(), delimiter)
@@ -62,7 +62,7 @@ def _with_decimal_comma(cell: Cell) -> Cell:
 def say_tally(model: Fitted, tally: NDArray[np.int64], are_new: bool = True) -> None:
     """So that it shows when new documents drift away from the topics."""
     with_topic, texts = tally[:2].tolist()
-    if model.gauge and texts:
+    if model.fit_scorer and texts:
         trained = f" In training it was {sum(topic.share for topic in model.topics):.0%}."
         is_comparable = are_new and not model.summary.passages
         fits = f"A topic fits {with_topic:,} of {texts:,} texts ({with_topic / texts:.0%})."
@@ -111,7 +111,7 @@ def as_it_was_given(table: Table, model: Fitted) -> Table:
     return replace(table, columns=names, rows=rows)
 
 
-def has_corrections(table: Table, model: Fitted, reading: Reading) -> bool:
+def has_corrections(table: Table, model: Fitted, row_topics: RowTopics) -> bool:
     """Whether someone has typed in a column of ours."""
     ours = enumerate(columns(model))
     places = {n: table.columns.index(name) for n, name in ours if name in table.columns}
@@ -133,6 +133,6 @@ def has_corrections(table: Table, model: Fitted, reading: Reading) -> bool:
 
     return not all(
         is_same(as_text(row[place]), cells[n])
-        for row, cells in zip(table.rows, labels(model, reading), strict=False)
+        for row, cells in zip(table.rows, labels(model, row_topics), strict=False)
         for n, place in places.items()
     )

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tan_ntm_tf.apps.topics.reading import FITS
+from tan_ntm_tf.apps.topics.model.results import FITS
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.text.meaning import Meanings, Pieces, Vectors
 
@@ -17,7 +17,7 @@ DOUBLINGS = 11  # a short text lies further from every centre, so 1, 2, 4, … t
 
 
 @dataclass(frozen=True, eq=False)
-class Gauge:
+class FitScorer:
     """A text's nearness is its cosine to the nearest centre, times its share of known tokens.
 
     For a text of 2ⁿ tokens, the nearness `usual[n]` scores 1, and `least[n]` scores `FITS`.

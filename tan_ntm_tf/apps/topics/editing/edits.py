@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from tan_ntm_tf.apps.checks import MAX_TOPICS
-from tan_ntm_tf.apps.topics.model import Fitted
-from tan_ntm_tf.apps.topics.reading import NO_TOPIC, Floats, Scan
-from tan_ntm_tf.apps.topics.summary import (
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput
+from tan_ntm_tf.apps.topics.model.summary import (
     MAX_NAME,
     Edit,
     Topic,
@@ -23,7 +23,7 @@ from tan_ntm_tf.metrics import Coherence, top_words
 
 def edited(
     model: Fitted,
-    scan: Scan | None,
+    output: NetworkOutput | None,
     merge: Sequence[Sequence[int]] = (),
     drop: Sequence[int] = (),
     split: Sequence[int] = (),
@@ -33,12 +33,12 @@ def edited(
 ) -> Fitted:
     """As one edit, which one `undone` reverses. A merged topic has its parts' lowest number.
 
-    Without a `scan` of documents nothing can be split, and a changed topic has no NPMI. With
+    Without the `output` for documents nothing can be split, and a changed topic has no NPMI. With
     `names_all`, a name says that unnamed topics have joined it, since the user did not pick them.
     """
     summary, names = model.summary, names or {}
     _require_possible(model, merge, drop, split)
-    if split and scan is None:
+    if split and output is None:
         raise InputError("A split needs the documents. Give --documents FILE, or X in Python.")
     edit = Edit(
         model.topics,
@@ -47,17 +47,21 @@ def edited(
         [[int(old), new] for new, old in enumerate(split, max(summary.used_numbers) + 1)],
     )
     splits = list(model.arrays.splits)
-    if split and scan:
-        from tan_ntm_tf.apps.topics.splitting import learn_split  # scikit-learn is slow to import
+    if split and output:
+        from tan_ntm_tf.apps.topics.editing.splitting import (
+            learn_split,  # scikit-learn is slow to import
+        )
 
-        reading = model.view.read(scan, by_passage=True)
-        splits += [learn_split(model, reading, summary.column(number)) for number in split]
+        row_topics = model.edited_topics.read(output, by_passage=True)
+        splits += [learn_split(model, row_topics, summary.column(number)) for number in split]
     changed = replace(
         model,
         summary=replace(summary, edits=[*summary.edits, edit]),
         arrays=replace(model.arrays, splits=splits),
     )
-    topics = _describe(model, changed, scan, names_all) if merge or drop or split else model.topics
+    topics = (
+        _describe(model, changed, output, names_all) if merge or drop or split else model.topics
+    )
 
     after, chosen = replace(summary, topics=topics), {}
     for number, name in names.items():
@@ -96,16 +100,22 @@ def _require_possible(
         raise InputError(f"That would leave {left} topics. Keep from 1 to {MAX_TOPICS}.")
 
 
-def _describe(before: Fitted, after: Fitted, scan: Scan | None, names_all: bool) -> list[Topic]:
+def _describe(
+    before: Fitted, after: Fitted, output: NetworkOutput | None, names_all: bool
+) -> list[Topic]:
     edit, old = after.summary.edits[-1], {topic.topic: topic for topic in before.topics}
     parents = {min(group): group for group in edit.merged}
     halves = {number: pair[:1] for pair in edit.split for number in pair}
-    shares = np.array([topic.share for topic in before.topics]) @ _flows(before, after, scan)
-    words = top_words(np.pad(after.view.words, [(0, 0), (1, 0)]), ["", *after.lexicon.words])
-    scorer = Coherence(scan.corpus.without_empty()) if scan and len(scan.corpus.tokens) else None
+    shares = np.array([topic.share for topic in before.topics]) @ _flows(before, after, output)
+    words = top_words(
+        np.pad(after.edited_topics.words, [(0, 0), (1, 0)]), ["", *after.lexicon.words]
+    )
+    scorer = (
+        Coherence(output.corpus.without_empty()) if output and len(output.corpus.tokens) else None
+    )
 
     topics = []
-    for number, own, share in zip(after.view.numbers, words, shares.tolist(), strict=True):
+    for number, own, share in zip(after.edited_topics.numbers, words, shares.tolist(), strict=True):
         if number not in parents | halves:
             topics.append(replace(old[number], share=share))
             continue
@@ -125,13 +135,13 @@ def _describe(before: Fitted, after: Fitted, scan: Scan | None, names_all: bool)
     return with_names(topics)
 
 
-def _flows(before: Fitted, after: Fitted, scan: Scan | None) -> Floats:
+def _flows(before: Fitted, after: Fitted, output: NetworkOutput | None) -> Floats:
     """The part of each topic's texts that goes to each new one. Any documents can tell that."""
     flows: Any = np.eye(len(before.topics))
-    for step in after.view.steps[len(before.view.steps) :]:
+    for step in after.edited_topics.steps[len(before.edited_topics.steps) :]:
         flows = flows @ step.moves
-    if scan:
-        old, new = (model.view.read(scan, by_passage=True) for model in (before, after))
+    if output:
+        old, new = (model.edited_topics.read(output, by_passage=True) for model in (before, after))
         for column in np.flatnonzero((flows.sum(axis=1) != 1) & (old.sizes > 0)):
             heirs = new.tops[(old.tops == column) & (new.tops != NO_TOPIC)]
             flows[column] = np.bincount(heirs, minlength=flows.shape[1]) / old.sizes[column]

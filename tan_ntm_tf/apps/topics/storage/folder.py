@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tan_ntm_tf.apps.outputs import is_read_only
 from tan_ntm_tf.apps.saved import LOCK, Files, Format, Model, Saved, manifest_or_nothing, refusal
-from tan_ntm_tf.apps.topics import companions
-from tan_ntm_tf.apps.topics.summary import TopicSummary
+from tan_ntm_tf.apps.topics.model.summary import TopicSummary
+from tan_ntm_tf.apps.topics.storage import companions
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import locked
 

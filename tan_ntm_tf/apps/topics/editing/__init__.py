@@ -1,0 +1,1 @@
+"""Merging, dropping, splitting and naming topics, and their tree of themes."""

@@ -1,0 +1,147 @@
+"""A fitted model, and how it reads documents. It needs no TensorFlow of its own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tan_ntm_tf.apps.saved import Saved, common_parts
+from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays, EditedTopics
+from tan_ntm_tf.apps.topics.model.explanation import AttendedWord, Explanation
+from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
+from tan_ntm_tf.apps.topics.model.network import Network, open_network
+from tan_ntm_tf.apps.topics.model.results import (
+    NO_TOPIC,
+    Floats,
+    NetworkOutput,
+    RowTopics,
+    in_parts,
+)
+from tan_ntm_tf.apps.topics.model.runner import NetworkRunner
+from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary
+from tan_ntm_tf.corpus.corpus import like_lengths
+from tan_ntm_tf.devices import import_keras
+from tan_ntm_tf.text.lexicon import Lexicon
+from tan_ntm_tf.text.meaning import wordllama_notice
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    lexicon: Lexicon
+    network: Network
+    summary: TopicSummary
+    fit_scorer: FitScorer | None  # a model of format 1 has none
+    arrays: EditArrays
+
+    @classmethod
+    def load(
+        cls, saved: Saved[TopicSummary], start_keras: Callable[[], None] = import_keras
+    ) -> Self:
+        summary, lexicon = saved.summary, Lexicon.from_fields(saved.vocabulary())
+        network = open_network(saved.path("network").read_bytes(), start_keras)
+        fit_scorer = FitScorer.load(saved.path("gauge")) if "gauge" in saved.files else None
+        arrays = EditArrays.load(saved.path("view")) if "view" in saved.files else EditArrays()
+        model = cls(lexicon, network, summary, fit_scorer, arrays)
+        if (
+            network.word_distributions().shape != (len(summary.first_topics), len(lexicon.words))
+            or len(arrays.splits) != sum(len(edit.split) for edit in summary.edits)
+            or model.edited_topics.numbers != summary.numbers
+        ):
+            raise saved.mismatch()
+        return model
+
+    def parts(self) -> dict[str, bytes]:
+        own = self.arrays.parts()
+        if self.fit_scorer:  # which holds WordLlama's vectors
+            own |= {"gauge": self.fit_scorer.archive(), "NOTICE": wordllama_notice()}
+        return common_parts(self.network.archive, self.lexicon.fields()) | own
+
+    @property
+    def topics(self) -> list[Topic]:
+        """In the order of the columns of `RowTopics`."""
+        return self.summary.topics
+
+    @cached_property
+    def edited_topics(self) -> EditedTopics:
+        return EditedTopics(self.network.word_distributions(), self.summary, self.arrays.splits)
+
+    @property
+    def runner(self) -> NetworkRunner:
+        return NetworkRunner(self.lexicon, self.network, self.fit_scorer)
+
+    def run(self, texts: Sequence[str], verbose: bool = False) -> NetworkOutput:
+        return self.runner.run(texts, verbose)
+
+    def read(self, texts: Sequence[str]) -> RowTopics:
+        return self.edited_topics.read(self.run(texts))
+
+    def top_numbers(self, row_topics: RowTopics) -> NDArray[np.int64]:
+        return np.array([*self.summary.numbers, NO_TOPIC])[row_topics.tops]
+
+    def typicality(self, row_topics: RowTopics) -> Floats:
+        """Of each text for its top topic. The purest are often oddities, so top words count too."""
+        ids = {word: number for number, word in enumerate(self.lexicon.words, start=1)}
+        scores = np.zeros(len(row_topics.corpus))
+        for column, topic in enumerate(self.topics):
+            words = [ids[word] for word in topic.words]
+            for rows in in_parts(np.flatnonzero(row_topics.tops == column)):
+                counts = row_topics.corpus.select(rows).sparse_counts()[:, words]
+                scores[rows] = row_topics.proportions[rows, column] * (1 + np.diff(counts.indptr))
+        return scores.round(4)  # so that of two copies the first is first
+
+    def best_rows(self, row_topics: RowTopics, count: int) -> list[list[int]]:
+        """Each topic's most typical texts, without repeats, the purest of them first."""
+        order, corpus = np.argsort(-self.typicality(row_topics), kind="stable"), row_topics.corpus
+        best = []
+        for column, purity in enumerate(row_topics.proportions.T):
+            chosen: dict[bytes, int] = {}
+            for row in order[row_topics.tops[order] == column].tolist():
+                chosen.setdefault(corpus.document(row).tobytes(), row)
+                if len(chosen) == count:
+                    break
+            best.append(sorted(chosen.values(), key=lambda row: -purity[row]))
+        return best
+
+    def attention(
+        self, output: NetworkOutput, rows: NDArray[np.int64], columns: NDArray[np.int64]
+    ) -> Iterator[tuple[int, list[AttendedWord]]]:
+        """Those of the passages at `rows` that have a known word, each for its topic's column."""
+        for batch in like_lengths(output.corpus.select(rows)):
+            texts = [output.passages.texts[row] for row in rows[batch]]
+            alignments = self.network.alignments(output.corpus.select(rows[batch]))
+            found = rows[batch], columns[batch], texts, alignments, self.lexicon.spans(texts)
+            for row, column, text, alignment, spans in zip(*found, strict=True):
+                ids = output.corpus.document(row)[: alignment.shape[1]]
+                weights = self.edited_topics.attention(
+                    column, output.proportions[row], alignment, ids
+                )
+                places = zip(spans, weights.tolist(), strict=False)
+                yield row, [AttendedWord(text[a:b], a, b, weight) for (a, b), weight in places]
+
+    def explain(self, text: str, column: int | None = None) -> Explanation:
+        """By default for its top topic. A passage has as much attention as it has of that topic."""
+        output = self.run([text])
+        row_topics, parts = (
+            self.edited_topics.read(output),
+            self.edited_topics.read(output, by_passage=True),
+        )
+        if not len(output.corpus.tokens):
+            return Explanation(text, None, None, 1 / len(self.topics), [], False)
+        (top,), (shares,) = row_topics.tops, row_topics.proportions
+        if column is None:
+            column = int(shares.argmax() if top == NO_TOPIC else top)
+
+        rows = np.arange(len(output.corpus))
+        starts = np.cumsum([0, *map(len, output.passages.texts)]).tolist()
+        amounts = parts.proportions[:, column] * output.corpus.lengths
+        amounts = (amounts / amounts.sum()).tolist()
+        words = [
+            AttendedWord(word, starts[row] + start, starts[row] + end, weight * amounts[row])
+            for row, own in sorted(self.attention(output, rows, np.full(len(rows), column)))
+            for word, start, end, weight in own
+        ]
+        topic, fits = self.topics[column], bool(top != NO_TOPIC)
+        return Explanation(text, topic.topic, topic.name, float(shares[column]), words, fits)
