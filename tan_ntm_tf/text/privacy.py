@@ -13,6 +13,8 @@ from tan_ntm_tf.text import languages
 RUN = 5  # words. So many in a row that an earlier document has too are taken for a quotation.
 # What so many rows have is a stock answer's or a form's: a dictionary word, and any other.
 MANY, VERY_MANY = 5, 20
+# Among a document's first words, these come before another message's subject.
+REPLY_MARKS, OPENING = {"re", "fw", "fwd", "aw", "wg"}, 3
 
 _AT = r"\s?(?:[@＠]|%40|&#0?64;|[(\[](?:at|@)[)\]])\s?"
 _DOT = r"(?:\.| ?[(\[](?:dot|\.)[)\]] ?)"
@@ -54,8 +56,19 @@ def is_original(corpus: Corpus) -> NDArray[np.bool_]:
         copies = starts[owners[starts] != owners[starts[firsts[runs]]]]
         is_copied[copies[:, None] + np.arange(size)] = True
     is_own = np.ones(len(corpus.tokens), bool)
-    is_own[is_word] = ~is_copied
+    is_mark = np.array([name in REPLY_MARKS for name in corpus.vocabulary])[words]
+    is_own[is_word] = ~(is_copied | _is_quoted_subject(is_mark, owners))
     return is_own
+
+
+def _is_quoted_subject(is_mark: NDArray[np.bool_], owners: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """For each word, whether it comes so soon after "Re:" that no whole run may reveal it."""
+    found = np.flatnonzero(is_mark)
+    marks = found[found - np.searchsorted(owners, owners[found]) < OPENING, None]
+    following = np.minimum(marks + np.arange(1, RUN), len(owners) - 1)
+    is_subject = np.zeros(len(owners), bool)
+    is_subject[following[owners[following] == owners[marks]]] = True
+    return is_subject
 
 
 def shared_forms(corpus: Corpus, is_own: NDArray[np.bool_], language: str) -> set[str]:

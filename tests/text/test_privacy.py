@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tan_ntm_tf import KeyphraseGenerator, KeywordExtractor, TopicModel
-from tan_ntm_tf.text.privacy import without_contacts
+from tan_ntm_tf.text.privacy import as_corpus, is_original, without_contacts
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tests.reviews import reviews
 
@@ -22,8 +22,8 @@ REPEATS = {
     "quoted in part": [PRIVATE, "So “booked by Quorvel Blenkarth, who takes Zindrapine” is true"],
     "a long thread": [PRIVATE, *(f"Reply {n}\n{WRAPPED}" for n in range(7))],
     "a subject and its reply": [
-        "Quorvel Blenkarth is on leave\nHello",
-        "Re: Quorvel Blenkarth is on leave",
+        "Quorvel Blenkarth on leave\nHello",
+        "Re: Quorvel Blenkarth on leave",
     ],
     "short": [SHORT, SHORT, f"Sorry to hear that.\n> {SHORT}"],
     "every row doubled": [*OTHERS, PRIVATE, PRIVATE],
@@ -48,6 +48,13 @@ def test_two_documents_own_uses_and_stock_answers_are_kept():
     table = learn_lexicon([*OTHERS, *texts], "en")[0].table
     assert {"zindrapine", "expensive", "wifi6"} <= table.keys()
     assert "hotels" not in learn_lexicon([*OTHERS, *[PRIVATE] * 4], "en")[0].table
+
+
+def test_a_replys_subject_is_not_its_own_but_what_follows_is():
+    reply = ["re", ":", "ann", "lee", "on", "leave", "hello", "re", "sale"]
+    corpus = as_corpus([reply, ["fw", "ann"], ["next", "text"]])
+    own = [corpus.vocabulary[token] for token in corpus.tokens[is_original(corpus)]]
+    assert own == ["re", ":", "hello", "re", "sale", "fw", "next", "text"]
 
 
 @pytest.mark.parametrize("contact", CONTACTS)
