@@ -12,9 +12,10 @@ from reproduce.records import Record, score
 from reproduce.render.means import NOISE, mean
 from reproduce.render.results import is_shrunk, is_subset, runs_of, with_common_seeds
 from reproduce.render.table import TERMINAL_WIDTH
-from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR
+from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, over_seeds
+from reproduce.render.verdicts import verdict as verdict_on
 from reproduce.studies.topics.claims import RIVALS, SAME_BAG, SAME_SCHEDULE
-from reproduce.studies.topics.comparisons import judge
+from reproduce.studies.topics.comparisons import SEEDS, judge
 from reproduce.studies.topics.selection import CAVEAT, SETTINGS_TRIED, best_of_normal, repeated_runs
 
 CORPORA = {"20ng": "20 Newsgroups", "agnews": "AG News", "yelp": "Yelp"}
@@ -33,7 +34,11 @@ def verdict(every_seed: Sequence[Record]) -> dict[str, str]:
     records = with_common_seeds(every_seed)
     paragraphs = {
         "What reproduces.": [_scores(records, reproduced=True), _baselines(records)],
-        "What does not.": [_scores(records, reproduced=False), _against_prodlda(records)],
+        "What does not.": [
+            _scores(records, reproduced=False),
+            _against_prodlda(records),
+            _with_more_seeds(every_seed),
+        ],
         "Does topic attention help?": [CONTROL, *(_attention(records, name) for name in CORPORA)],
         "What may explain the difference.": [_selection(every_seed), _schedule(records)],
     }
@@ -101,7 +106,23 @@ def _against_prodlda(records: Sequence[Record]) -> str:
     finding = "is behind" if found == FAILS else "is not clearly ahead of"
     return (
         f"{subject} {finding} ProdLDA, a far simpler model, when both get the same input and "
-        f"tuning ({gap} in NPMI, 95% interval {interval})."
+        f"tuning ({gap} in NPMI over {outcome.seeds} seeds, 95% interval {interval})."
+    )
+
+
+def _with_more_seeds(records: Sequence[Record]) -> str:
+    """The runs of `selection.sh` can show a lead that is too small for three seeds."""
+    t_tan, prodlda = (repeated_runs(records, "20ng", name) for name in ("t-tan", "prodlda-cut"))
+    seeds = min(len(t_tan), len(prodlda))
+    lead = over_seeds(*([run["npmi"] for run in runs[:seeds]] for runs in (t_tan, prodlda)))
+    if seeds <= SEEDS or lead is None:
+        return ""
+    finding = {HOLDS: "ahead of", FAILS: "behind", UNCLEAR: "level with"}[verdict_on([lead])]
+    model = "a smaller T-TAN" if is_shrunk(t_tan[0]) else "T-TAN"
+    gap, interval = lead.cells()
+    return (
+        f"With {seeds} seeds each, {model} is {finding} that ProdLDA "
+        f"({gap}, 95% interval {interval})."
     )
 
 

@@ -41,7 +41,7 @@ def test_the_finding_on_attention_names_its_corpus_and_its_model(control, findin
     assert "On AG News we have too few runs" in answer
 
 
-def test_further_seeds_serve_the_selection_and_no_comparison():
+def test_further_seeds_serve_the_selection_and_leave_the_tables_alone():
     found = verdict(seeds("t-tan", [0.20, 0.21, 0.22, 0.25]))
     assert "(0.210 against" in found["What does not."]
     assert (
@@ -49,6 +49,15 @@ def test_further_seeds_serve_the_selection_and_no_comparison():
     )
     assert max(record["seed"] for record in our_records()) == 2
     assert max(record["seed"] for record in our_records(script="selection")) > 2
+
+
+def test_a_lead_that_only_more_seeds_show_is_reported_with_as_many_on_both_sides():
+    t_tan = seeds("t-tan", [0.26, 0.27, 0.28] * 3 + [0.9])
+    prodlda = seeds("prodlda-cut", [0.245, 0.255, 0.265] * 3)
+    found = verdict(t_tan + prodlda)["What does not."]
+    assert "is not clearly ahead of ProdLDA" in found
+    assert "With 9 seeds each, a smaller T-TAN is ahead of that ProdLDA (+0.015" in found
+    assert "seeds each" not in verdict(t_tan + prodlda[:3])["What does not."]
 
 
 @pytest.mark.parametrize("draws", [1, 2, 4, 5])
