@@ -75,9 +75,8 @@ class TopicModel(TransformerMixin, Exploring):
     """
 
     _format = TOPIC_FOLDER
-    _documents: NetworkOutput | Path | None = (
-        None  # for edits: those of the fit, or a folder with them
-    )
+    # For edits: the documents of the fit, or a folder that has them.
+    _documents: NetworkOutput | Path | None = None
     _seen_edits: Sequence[Edit] = ()  # as it last loaded or saved them, which it may undo
 
     def __init__(

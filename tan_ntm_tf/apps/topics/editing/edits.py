@@ -48,9 +48,8 @@ def edited(
     )
     splits = list(model.arrays.splits)
     if split and output:
-        from tan_ntm_tf.apps.topics.editing.splitting import (
-            learn_split,  # scikit-learn is slow to import
-        )
+        # scikit-learn is slow to import.
+        from tan_ntm_tf.apps.topics.editing.splitting import learn_split
 
         row_topics = model.edited_topics.read(output, by_passage=True)
         splits += [learn_split(model, row_topics, summary.column(number)) for number in split]

@@ -34,9 +34,8 @@ def learn_split(model: Fitted, row_topics: RowTopics, column: int) -> Split:
 
     # Through their meanings, words that these texts lack get weights too.
     spread = row_topics.corpus.sparse_counts().sign().sum(axis=0)
-    rarity = np.log((2 + len(row_topics.corpus)) / (1 + spread)) / np.log(
-        2 + len(row_topics.corpus)
-    )
+    documents = len(row_topics.corpus)
+    rarity = np.log((2 + documents) / (1 + spread)) / np.log(2 + documents)
     meanings = pieces.embed(pieces.spell(["", *model.lexicon.words]))
     bags = unit_bags(texts.sparse_counts())
     weighted = bags.multiply(rarity).tocsr()

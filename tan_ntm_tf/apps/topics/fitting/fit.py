@@ -79,9 +79,8 @@ def fit(
     )
     arrays = EditArrays(centres @ centres.T)
     model = Fitted(lexicon, network, summary, learned.runner.fit_scorer, arrays)
-    return replace(
-        model, summary=replace(summary, notes=_notes(model, output, start, known))
-    ), output
+    notes = _notes(model, output, start, known)
+    return replace(model, summary=replace(summary, notes=notes)), output
 
 
 def _inheriting(settings: TopicSettings, earlier: TopicSummary) -> TopicSettings:

@@ -59,9 +59,16 @@ def learn(
     say("Finding groups of like documents", verbose)
     neighbours = _neighbours(sample, texts, settings, verbose)
     grouping, pool = Grouping(neighbours, settings.seed), sample.corpus.ids[neighbours.pool]
-    pooled = [sample.passages.texts[row] for row in pool], sample.forms.select(pool)
-    words, counts = (sample.lexicon, sample.pieces), (settings.n_topics, sample.most_topics)
-    start = Starter(grouping, *pooled, sample.labels[neighbours.pool], *words, *counts).start(known)
+    start = Starter(
+        grouping,
+        texts=[sample.passages.texts[row] for row in pool],
+        forms=sample.forms.select(pool),
+        labels=sample.labels[neighbours.pool],
+        lexicon=sample.lexicon,
+        pieces=sample.pieces,
+        wanted=settings.n_topics,
+        most=sample.most_topics,
+    ).start(known)
 
     say(f"Preparing {start.count} topics, with the preset {settings.preset}", verbose)
     learner = make_learner(Guide(neighbours, start.groups, start.count), vectors, settings)

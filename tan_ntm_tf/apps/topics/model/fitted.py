@@ -124,10 +124,8 @@ class Fitted:
     def explain(self, text: str, column: int | None = None) -> Explanation:
         """By default for its top topic. A passage has as much attention as it has of that topic."""
         output = self.run([text])
-        row_topics, parts = (
-            self.edited_topics.read(output),
-            self.edited_topics.read(output, by_passage=True),
-        )
+        row_topics = self.edited_topics.read(output)
+        parts = self.edited_topics.read(output, by_passage=True)
         if not len(output.corpus.tokens):
             return Explanation(text, None, None, 1 / len(self.topics), [], False)
         (top,), (shares,) = row_topics.tops, row_topics.proportions
