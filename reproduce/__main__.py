@@ -20,8 +20,9 @@ def main(script: str, *arguments: str) -> int:
     wanted = {
         "install": [*OPTIONAL, *arguments],
         "worker": [*OPTIONAL],
-        "waits": ["checks", "cluster"],
+        "waits": ["checks", "cluster", "sentences"],
         "rivals": ["cluster"],
+        "sample": ["sentences"],
     }
     parts = wanted.get(script, [])
     if script in SCRIPTS:
@@ -33,7 +34,7 @@ def main(script: str, *arguments: str) -> int:
         if options.recorded:
             return 0
         methods = {method for each in options.parts for method in options.methods_of(each)}
-        needs = "lda" in methods, options.scheduler, "tan-plus-pretrained" in methods
+        needs = "lda" in methods, options.scheduler, script in ("labelled", "plus", "peers")
         parts = [part for part, is_needed in zip(OPTIONAL, needs, strict=True) if is_needed]
     elif script in TOOLS:
         flags = tool_parser(script).parse_args(arguments)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from reproduce.paper.settings import OTHER_READINGS, VARIANTS, Changes
+from reproduce.paper.settings import OTHER_READINGS, VARIANTS
 from tan_ntm_tf.takg.config import TopicEncoder
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,25 +14,42 @@ RESULTS = ROOT / "reproduce" / "results"
 
 # The scripts whose records lie apart, and their folder within a data set's.
 APART = {
-    **{script: script for script in ("runtime", "peers", "labelled")},
+    **{script: script for script in ("runtime", "peers", "labelled", "plus")},
     **dict.fromkeys(("table5", "table7"), "keyphrases"),
 }
 PROFILES = ("demo", "cpu", "paper")
 BENCHMARKS = ("20ng", "agnews", "yelp")
 KEYPHRASE_BENCHMARKS = ("stackexchange", "weibo")
 KEYWORD_BENCHMARKS = ("german-keywords", "inspec")
-# Raw texts with known subjects. The last two repeat others, with subjects of unequal size.
-LABELLED = {
+# Raw texts with known subjects. The default model's settings were chosen on the first half alone.
+TUNING = {
     "agnews-raw": "AG News",
-    "stackoverflow": "Stack Overflow",
     "bbc": "BBC",
     "banking77": "Banking77",
-    "gnad": "10kGNAD",
-    "20ng-raw": "20NG",
-    "stackoverflow-skewed": "Skewed Stack Overflow",
+    "airline": "Airline tweets",
+    "finance-complaints": "Finance complaints",
+    "bills": "US bills",
+    "biomedical": "Biomedical titles",
     "agnews-skewed": "Skewed AG News",
+    "gnad": "German news",
 }
-PLAIN = tuple(name for name in LABELLED if not name.endswith("-skewed"))
+KEPT_BACK = {
+    "stackoverflow": "Stack Overflow",
+    "20ng-raw": "20NG",
+    "yahoo": "Yahoo Answers",
+    "snippets": "Search snippets",
+    "clinc": "CLINC",
+    "home-assistant": "Home assistant",
+    "patient-feedback": "Patient feedback",
+    "stackoverflow-skewed": "Skewed Stack Overflow",
+    "abstracts-zh": "Chinese abstracts",
+}
+LABELLED = {**TUNING, **KEPT_BACK}
+SKEWED = ("agnews-skewed", "stackoverflow-skewed")  # with subjects of very unequal size
+NOT_ENGLISH = ("gnad", "abstracts-zh")
+ENGLISH = tuple(name for name in LABELLED if name not in (*SKEWED, *NOT_ENGLISH))
+# Each is also given the others' texts, which should get no topic.
+CROSSED = ("agnews-raw", "stackoverflow", "bbc", "banking77", "gnad", "20ng-raw")
 DEMO_DATASETS = ("news", "planted")
 DATASET_LABELS = {
     "20ng": "20NG",
@@ -71,20 +88,6 @@ BASELINE_FILES = {
     if "LABEL" in (constants := _constants(path))
 }
 
-# Our recipe, and each of its variants' label and changes.
-PLUS_VARIANTS: dict[str, tuple[str, Changes]] = {
-    "tan-plus": ("tan-plus", {}),
-    "tan-plus-no-reward": ("no reward", {"reward_weight": 0.0}),
-    "tan-plus-no-neighbours": ("no neighbours", {"neighbour_weight": 0.0}),
-    "tan-plus-no-guide": ("no guide", {"guide_weight": 0.0}),
-    "tan-plus-full-kl": ("KL weight 1", {"kl_weight": 1.0}),
-    "tan-plus-words": ("no LSTM", {"encoder": "words"}),
-    "tan-plus-transformer": ("transformer", {"encoder": "transformer"}),
-    "tan-plus-pretrained": ("pretrained", {"encoder": "pretrained"}),
-}
-PLUS_CHANGES = {name: changes for name, (_, changes) in PLUS_VARIANTS.items()}
-PLUS_RIVALS = ("t-tan", "prodlda", "lda")
-
 KEYPHRASE_LABELS = {
     "frequent-tags": "Frequent tags",
     "found-tags": "Tags in the post",
@@ -108,27 +111,26 @@ PEER_LABELS = {
     "nmf": "NMF",
 }
 FIT_LABELS = {
-    "fit": "tan-ntm fit",
-    "fit-any-count": "without --topics",
-    "fit-minilm": "with --embeddings",
-    "fit-reduced": "40, then --reduce",
+    "fit-any-count": "tan-ntm fit",
+    "fit": "with --topics",
+    "fit-builtin": "and built-in vectors",
 }
 STEERED_LABELS = {"fit-seeds": "--seeds", "fit-coded": "--label-column", "tf-idf-coded": "tf-idf"}
 LABELLED_LABELS = {
     **FIT_LABELS,
     "bertopic": "BERTopic",
-    "bertopic-k-means": "with k-means",
+    "bertopic-k-means": "BERTopic with k-means",
     **{name: label for name, label in PEER_LABELS.items() if name != "tan-plus"},
     **STEERED_LABELS,
 }
-EMBEDDING_PEERS = ("bertopic", "bertopic-k-means", "fastopic", "fit-minilm")
+EMBEDDING_PEERS = ("bertopic", "bertopic-k-means", "fastopic")
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The rest are each tool's defaults. docs/benchmarks.md gives the reasons.
 PEER_SETTINGS: dict[str, dict[str, object]] = {
     "tan-plus": {},
     "fit": {},
     "fit-any-count": {"n_topics": None},
-    "fit-minilm": {"is_embedded": True},
-    "fit-reduced": {"n_topics": 40},
+    "fit-builtin": {"embeddings": "builtin"},
     "fit-seeds": {"is_seeded": True, "n_topics": None},
     "fit-coded": {"coded_rows": 10, "n_topics": None},
     "tf-idf-coded": {"coded_rows": 10},
@@ -152,7 +154,6 @@ TIMED = ("prodlda", "w-lda", "gnb-ntm", "only-lstm", "vanilla-attention", "t-tan
 _LABELS: dict[str, str] = {
     **{name: constants["LABEL"] for name, constants in BASELINE_FILES.items()},
     **{name: variant.label for name, variant in VARIANTS.items()},
-    **{name: label for name, (label, _) in PLUS_VARIANTS.items()},
 }
 # In the order in which they are run, so that whoever stops early has the headline.
 METHOD_LABELS = {
@@ -163,6 +164,12 @@ USES_VECTORS = {
     *(name for name, variant in VARIANTS.items() if variant.has_vectors),
     *(name for name, constants in BASELINE_FILES.items() if "VECTOR_WIDTH" in constants),
 }
+
+
+def step_settings(step: str, dataset: str) -> dict[str, object]:
+    """BERTopic's manual advises the multilingual model for texts that are not English."""
+    is_multilingual = step == "embeddings" and dataset in NOT_ENGLISH
+    return {"model": MULTILINGUAL_MODEL} if is_multilingual else PEER_SETTINGS[step]
 
 
 def record_pattern(script: str) -> str:

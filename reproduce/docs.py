@@ -13,12 +13,12 @@ from reproduce.catalogue import BENCHMARKS, KEYWORD_BENCHMARKS, METHOD_LABELS, R
 from reproduce.durations import cost_of_table2, durations_table
 from reproduce.flags import parse
 from reproduce.notebook import as_notebook
-from reproduce.records import read_records
+from reproduce.records import read_record, read_records
 from reproduce.render.results import Results, our_records, runs_of
 from reproduce.render.table import Row, Table
 from reproduce.scripts import SCRIPTS
 from reproduce.studies.keywords.rows import METHODS
-from reproduce.studies.plus.tables import reading_table
+from reproduce.studies.plus.tables import encoders_table
 from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables
 from reproduce.studies.speed.waits_tables import sample_table, waits_tables
@@ -35,7 +35,7 @@ from tan_ntm_tf.files import write_text
 
 BLOCK = re.compile(r"(<!-- records: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 FIGURES = ROOT / "docs" / "figures"
-ON_20NG = ("table2", "table3", "table4", "readings", "selection", "plus", "peers")
+ON_20NG = ("table2", "table3", "table4", "readings", "selection", "peers")
 KEYWORD_ROWS = [
     n for n, row in METHODS.items() if row.context in ("", "constant") and not row.reads_text
 ]
@@ -88,9 +88,9 @@ def _ours() -> Results:
 
 def _blocks() -> dict[str, str]:
     results, trials = _ours(), read_records(RESULTS / "search")
-    speed, scale, waits, rivals, sample, demo, rounded, readings = (
+    speed, scale, waits, rivals, sample, demo, rounded = (
         json.loads((RESULTS / f"{name}.json").read_bytes())
-        for name in ("speed", "scale", "waits", "rivals", "sample", "demo", "bfloat16", "reading")
+        for name in ("speed", "scale", "waits", "rivals", "sample", "demo", "bfloat16")
     )
     drawn = [
         *(table for name in ON_20NG for table in _tables_of(name, "--datasets", "20ng")),
@@ -99,7 +99,8 @@ def _blocks() -> dict[str, str]:
         *twins(results),
         *_tables_of("keywords", "--datasets", *KEYWORD_BENCHMARKS, "--methods", *KEYWORD_ROWS),
         *_tables_of("labelled"),
-        reading_table(readings),
+        *_tables_of("plus"),
+        encoders_table([*map(read_record, sorted((RESULTS / "encoders").glob("*.json")))]),
         headline(results),
         sizes_table(results.ours),
         *search_tables(trials, ["t-tan", "prodlda-cut"]),

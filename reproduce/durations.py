@@ -41,6 +41,7 @@ def durations_table(demo: Record, speed: dict[str, Record]) -> Table:
     rows: list[Row] = [
         [f"{script}.sh", f"{seconds / 60:.1f} min", *_other_profiles(script, speed)]
         for script, seconds in demo["seconds"].items()
+        if SCRIPTS[script] in TABLE_SCRIPTS
     ]
     cells = (f"{_paper_hours(name, speed):.0f} h on {DATASET_LABELS[name]}" for name in BENCHMARKS)
     return Table(

@@ -1,3 +1,3 @@
 #!/usr/bin/env bash
-# Our recipe, tan-plus, with its ablations and encoders. It is no table of the paper's.
+# The default model of tan-ntm fit, with each of its parts left out.
 exec bash "$(dirname -- "$0")/launch.sh" plus "$@"

@@ -26,7 +26,7 @@ from reproduce.studies.keyphrases.tables import samples_as_text, table5
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.keywords.tables import keywords
 from reproduce.studies.plus.labelled_tables import labelled
-from reproduce.studies.plus.tables import peers, plus
+from reproduce.studies.plus.tables import parts, peers
 from reproduce.studies.topics import selection, tables
 from reproduce.studies.topics.claims import claims_table
 from reproduce.studies.topics.readings import readings
@@ -39,6 +39,7 @@ from reproduce.studies.topics.verdict import verdict_as_text
 TOPICS = Study("reproduce.studies.topics.cells", METHOD_LABELS, "npmi")
 PEERS = Study("reproduce.studies.plus.peers", PEER_LABELS, "npmi", is_timed=True)
 SUBJECTS = Study("reproduce.studies.plus.labelled", LABELLED_LABELS, "nmi", is_timed=True)
+PARTS = Study("reproduce.studies.plus.parts", {"tan-plus": "tan-plus"}, "nmi", is_timed=True)
 KEYPHRASES = Study("reproduce.studies.keyphrases.cells", KEYPHRASE_LABELS, "scores.map@5")
 KEYWORDS = Study(
     "reproduce.studies.keywords.cells",
@@ -120,15 +121,6 @@ TABLE_SCRIPTS = [
         measures="reproduce.studies.topics.measures:forward_times",
     ),
     Script(
-        "plus",
-        "Our recipe, tan-plus, and its ablations. No table of the paper's.",
-        TOPICS,
-        [*catalogue.PLUS_CHANGES, *catalogue.PLUS_RIVALS],
-        ["20ng"],
-        "planted",
-        tables=plus,
-    ),
-    Script(
         "keywords",
         "The poster's table: keywords from topic surprisal.",
         KEYWORDS,
@@ -158,6 +150,15 @@ OTHER_SCRIPTS = [
         [*LABELLED],
         accepts=[*LABELLED],
         tables=labelled,
+    ),
+    Script(
+        "plus",
+        "The default model of tan-ntm fit, with each of its parts left out.",
+        PARTS,
+        ["tan-plus"],
+        [*LABELLED],
+        accepts=[*LABELLED],
+        tables=parts,
     ),
     Script(
         "readings",

@@ -12,9 +12,6 @@ from typing import Any, Literal, get_args
 
 Attention = Literal["top", "weighted", "vanilla", "none"]
 BatchNorm = Literal["outputs", "inputs", "both", "none"]
-Encoder = Literal["lstm", "transformer", "words", "pretrained"]
-
-PRETRAINED_MODEL = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers' model
 
 
 @dataclass(frozen=True)
@@ -59,37 +56,6 @@ class TanNtmConfig(VaeConfig):
         _require_choice(self, "attention", Attention)
         for name in ("embedding_width", "hidden_width", "attention_width", "embedding_range"):
             _require(self, name, getattr(self, name) > 0, "positive")
-
-
-@dataclass(frozen=True)
-class TanPlusConfig(TanNtmConfig):
-    """The model behind `TopicModel`. These defaults are ours, not the paper's."""
-
-    attention: Attention = "weighted"
-    dropout: float = 0.3
-    embedding_width: int = 64
-    hidden_width: int = 64
-    attention_width: int = 32
-
-    encoder: Encoder = "lstm"
-    kl_weight: float = 0.3
-    normalise_mean: bool = False  # batch norm on μ would give all topics the same size
-    bag_weight: float = 88.0  # what a document's word weights add up to
-    vector_length: float = 3.0  # of a topic's embedding, and of a word's at the start
-    word_preference: float = 1.0  # how strongly a topic attends to its own words
-    frequency_weight: float = 0.5  # how far common words rise in a topic's ranking
-
-    guide_weight: float = 30.0  # of the cross-entropy with a document's group
-    neighbour_weight: float = 0.8  # their share of the bag that a document must reconstruct
-    reward_weight: float = 0.25
-    aptness_weight: float = 1.0  # in NPMI, for a word that exactly its topic's documents have
-    sharing_penalty: float = 0.2  # in NPMI, for a word that fits another topic better
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        _require_choice(self, "attention", Literal["weighted"])
-        _require_choice(self, "encoder", Encoder)
-        _require_choice(self, "batch_norm", Literal["outputs"])
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,13 @@ from tests.reviews import reviews
 
 SLOW = (
     "parallel docs scripts tagger replicas estimator training keyphrases report steering baselines "
-    "recipe pretrained saving"
+    "presets sentence_models saving released"
 )
+
+# No test reaches Hugging Face unless it asks for the fixture `hub`. The others use the built-in
+# vectors, as a user without a network would.
+os.environ.setdefault("TAN_NTM_HUB_CACHE", os.environ.get("HF_HUB_CACHE", ""))
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=os.devnull)
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -119,10 +124,21 @@ def state_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / "state"))
 
 
+@pytest.fixture
+def hub(monkeypatch):
+    if not os.environ.get("TAN_NTM_DOWNLOADS"):
+        pytest.skip("needs a sentence model from Hugging Face: set TAN_NTM_DOWNLOADS=1")
+    from huggingface_hub import constants
+
+    cache = os.environ["TAN_NTM_HUB_CACHE"] or constants.default_cache_path
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", cache)
+
+
 @pytest.fixture(scope="session")
 def fitted():
     """Shared: a test that changes it works on a copy."""
-    return TopicModel(3, epochs=24).fit(reviews()[0])
+    return TopicModel(3, embeddings="builtin").fit(reviews()[0])
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,7 @@
 # Installs what is needed, then runs ruff, shellcheck, deno lint, import-linter, mypy and pytest. Arguments go to pytest.
 # Tests on real data skip unless TAN_NTM_DATA names a data folder (see docs/data.md).
 # Those of the report skip unless chromium is on the PATH.
-# Those of the pretrained encoder skip unless TAN_NTM_PRETRAINED names all-MiniLM-L6-v2's export.
-# That of two languages skips unless TAN_NTM_MULTILINGUAL names a multilingual sentence model.
+# Those of real sentence models skip unless TAN_NTM_DOWNLOADS is 1 (115 MB) or all (600 MB).
 # Those of the other backends skip unless TAN_NTM_BACKENDS names a Python with torch and jax.
 set -eu
 

@@ -47,9 +47,7 @@ class Inputs:
             return self.abstracts(name)
         return self.posts(name) if name in POST_BENCHMARKS else self.dataset(name)
 
-    def missing(
-        self, datasets: Sequence[str], methods: Iterable[str], scores_glove: bool = False
-    ) -> list[Download]:
+    def missing(self, datasets: Sequence[str], methods: Iterable[str]) -> list[Download]:
         """What running these would download."""
         benchmarks = [name for name in datasets if name in BENCHMARKS]
         needed = [item for name in benchmarks for item in missing_downloads(name, self.data_folder)]
@@ -59,7 +57,6 @@ class Inputs:
             item for name in datasets for item in abstracts.downloads(name, self.data_folder)
         ]
         widths = [self._vector_width(method) for method in USES_VECTORS.intersection(methods)]
-        widths += [self._vector_width()] * scores_glove
         has_glove = all(find_glove(self.data_folder, width) for width in widths)
         if benchmarks and not self.vectors_file and not has_glove:
             needed.append(GLOVE)

@@ -31,7 +31,6 @@ class Job:
     epochs: int | None = None  # in place of the profile's
     is_mirrored: bool = False
     bfloat16: bool = False
-    scores_glove: bool = False
 
     @property
     def name(self) -> str:

@@ -65,10 +65,9 @@ class Options:
         return any(script.name == name for script in self.parts)
 
     def methods_of(self, script: Script) -> list[str]:
-        """In the order in which to run them. The demo downloads no model unless it is named."""
+        """In the order in which to run them."""
         methods = [name for name in script.study.labels if name in script.methods]
-        usual = set(methods) - ({"tan-plus-pretrained"} if self.profile == "demo" else set())
-        return [name for name in methods if name in (self.methods or usual)]
+        return [name for name in methods if name in (self.methods or methods)]
 
     def datasets_of(self, script: Script) -> list[str]:
         usual = [script.demo_dataset] if self.profile == "demo" else script.datasets

@@ -23,7 +23,7 @@ from reproduce.paper.trials import TRIALS
 from reproduce.records import Record, write_record
 from reproduce.render.results import our_records
 from tan_ntm_tf import devices
-from tan_ntm_tf.errors import MissingExtraError, TanNtmError, complain
+from tan_ntm_tf.errors import TanNtmError, complain
 from tan_ntm_tf.files import discard_drafts, write_text
 from tan_ntm_tf.training.checkpoint import discard_checkpoint
 
@@ -92,7 +92,7 @@ class Runner:
             for dataset, method in product(options.datasets_of(script), options.methods_of(script))
             if study.runs_on(dataset, method)
         }
-        flags = options.epochs, options.mirrored, options.bfloat16, options.has("plus")
+        flags = options.epochs, options.mirrored, options.bfloat16
         return [
             Job(study.module, dataset, method, seed, trial, *flags)
             for seed, dataset, method in product(options.seeds, self.datasets, study.labels)
@@ -104,7 +104,7 @@ class Runner:
         studies = {script.study.module: script.study for script in self.options.parts}
         jobs = [job for study in studies.values() if not study.is_timed for job in self.jobs(study)]
         methods = [job.method for job in jobs]
-        downloads = self.inputs.missing(self.datasets, methods, self.options.has("plus"))
+        downloads = self.inputs.missing(self.datasets, methods)
         cells = [(job.dataset, job.method) for job in jobs if job.trial is None]
         briefing.say_plan(self.inputs.profile, cells, self.options.epochs)
         briefing.say_downloads(self.inputs, downloads)
@@ -203,8 +203,6 @@ class Runner:
             yield
         except BrokenPipeError:
             raise
-        except MissingExtraError as error:  # the row stays empty, and that is no failure
-            say(f"Skipped {task}. {error}")
         except (TanNtmError, OSError) as error:
             if str(error) not in self.failures:
                 complain(error)

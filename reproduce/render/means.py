@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import combinations
 from statistics import fmean
 
 from reproduce.records import Record, is_converged, score
@@ -14,9 +13,7 @@ NOISE = 0.02  # in NPMI: two seeds lie about this far apart, as do two processor
 
 Topics = Sequence[Sequence[str]]
 
-# Words of ten in common.
-RECURS_WITH = 6
-REPEATS_WITH = 5
+REPEATS_WITH = 5  # words of ten in common
 
 
 def mean(runs: Sequence[Record], heading: str) -> float | None:
@@ -61,30 +58,6 @@ def distinct(topics: Topics) -> int:
     return len(kept)
 
 
-def most_shared(topics: Topics) -> int:
-    """The most words that any two topics have in common. Diversity hides such twins."""
-    return max(len(set(a) & set(b)) for a, b in combinations(topics, 2))
-
-
-def recurring(first: Topics, second: Topics) -> int:
-    """The most topics of two runs that can be paired one to one (Kuhn's augmenting paths)."""
-    alike = [
-        [n for n, b in enumerate(second) if len(set(a) & set(b)) >= RECURS_WITH] for a in first
-    ]
-    partners: dict[int, int] = {}
-
-    def pair(topic: int, tried: set[int]) -> bool:
-        for other in alike[topic]:
-            if other not in tried:
-                tried.add(other)
-                if other not in partners or pair(partners[other], tried):
-                    partners[other] = topic
-                    return True
-        return False
-
-    return sum(pair(topic, set()) for topic in range(len(first)))
-
-
 # A column's digits, and its value in one record.
 COLUMNS: dict[str, tuple[int, Callable[[Record], float | None]]] = {
     "Train": (3, partial(score, measure="npmi")),
@@ -92,10 +65,8 @@ COLUMNS: dict[str, tuple[int, Callable[[Record], float | None]]] = {
     "Held out": (3, partial(score, measure="npmi_heldout")),
     "WordNet": (3, partial(score, measure="npmi_wordnet")),
     "Whole": (3, partial(score, measure="npmi_whole_document")),
-    "GloVe": (3, partial(score, measure="glove_similarity")),
     "Div.": (2, partial(score, measure="diversity")),
     "Distinct": (0, lambda run: distinct(run["topics"]) if "topics" in run else None),
-    "Twin": (1, lambda run: most_shared(run["topics"])),
     "Acc.": (1, partial(score, measure="accuracy.proportions")),
     "Latent": (1, lambda run: score(run, "accuracy.latent") if is_converged(run) else None),
     "NMI": (3, partial(score, measure="nmi")),

@@ -8,7 +8,6 @@ from reproduce.catalogue import (
     DATASET_LABELS,
     KEYWORD_BENCHMARKS,
     METHOD_LABELS,
-    PLUS_CHANGES,
     RESULTS,
     dataset_label,
     record_pattern,
@@ -95,7 +94,7 @@ def is_shrunk(record: Record) -> bool:
     """Whether the `cpu` profile changed anything. On 20NG it leaves most baselines alone."""
     method = record.get("method")
     is_capped = record["data"]["name"] != "20ng" or method in (*VARIANTS, *GAMMA_EPOCHS)
-    return record["profile"] == "cpu" and is_capped and method not in PLUS_CHANGES
+    return record["profile"] == "cpu" and is_capped
 
 
 def marks(runs: Sequence[Record], table: Sequence[Record]) -> str:
@@ -174,9 +173,7 @@ def _cap(records: Sequence[Record]) -> str:
 
 def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     models = [record["config"]["model"] for record in records]
-    # tan-plus has its own sizes and schedule, which no profile shrinks.
-    shrunk = [r["config"]["model"] for r in records if r.get("method") not in PLUS_CHANGES]
-    sizes = next((model for model in shrunk if "attention_width" in model), None)
+    sizes = next((model for model in models if "attention_width" in model), None)
     with_vectors = [r for r in records if (r.get("method"), vectors_name(r)) != NTM_R_AS_PUBLISHED]
     names = sorted({name for record in with_vectors if (name := vectors_name(record))})
     listed = " and ".join(names)
@@ -187,7 +184,7 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
         return f"the demo, with tiny models and {models[0]['topics']} topics.{no_glove}"
 
     is_trained = any("training" in record["config"] for record in records)
-    details = [_cap(records)] if shrunk and is_trained and profile == "cpu" else []
+    details = [_cap(records)] if is_trained and profile == "cpu" else []
     if sizes and profile == "cpu":
         widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
         details.append(f"a smaller TAN-NTM ({widths})")

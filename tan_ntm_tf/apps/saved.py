@@ -22,6 +22,7 @@ VERSION = 3
 MANIFEST, LOCK = "model.json", ".lock"
 SUFFIXES = {
     "network": "keras",
+    "attention": "npz",
     "vocabulary": "json",
     "gauge": "npz",
     "view": "npz",
@@ -71,6 +72,8 @@ class Saved(Generic[Own]):
     summary: Own
 
     def path(self, part: str) -> Path:
+        if part not in self.files:
+            raise damaged_model(self.folder, f"{MANIFEST} names no {part}")
         return self.folder / self.files[part]
 
     def vocabulary(self) -> Fields:
@@ -160,8 +163,7 @@ class Format(Generic[Own]):
                     f"{folder} was saved by a newer release (format version {version}; this one "
                     f"reads up to {VERSION}). Upgrade tan-ntm-tf."
                 )
-            named = fields.pop("files")
-            files = {part: named[part] for part in ("network", "vocabulary", *named)}
+            files = dict(fields.pop("files"))
             if not all(PART.fullmatch(n) and n.startswith(part) for part, n in files.items()):
                 raise ValueError(files)
             summary = self.summary_class.from_fields(fields)
@@ -177,10 +179,8 @@ def manifest_or_nothing(folder: Path) -> Fields:
     return {}
 
 
-def common_parts(network: bytes, vocabulary: Fields) -> dict[str, bytes]:
-    """The two that every model has."""
-    words = json.dumps(vocabulary, ensure_ascii=False, indent=0).encode()
-    return {"network": network, "vocabulary": words}
+def vocabulary_part(vocabulary: Fields) -> dict[str, bytes]:
+    return {"vocabulary": json.dumps(vocabulary, ensure_ascii=False, indent=0).encode()}
 
 
 def archive(network: Any) -> bytes:

@@ -7,19 +7,17 @@ from typing import Annotated
 from typer import Option
 
 from tan_ntm_tf.apps.topics.fitting.codebook import Known, as_seeds, read_labels
-from tan_ntm_tf.apps.topics.model.settings import TopicSettings, describe_preset
+from tan_ntm_tf.apps.topics.model.settings import BUILTIN, TopicSettings, describe_preset
 from tan_ntm_tf.apps.topics.model.summary import ReportColumns
 from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.cli.topics import load, print_topics
-from tan_ntm_tf.devices import spare_memory, start_keras
+from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 from tan_ntm_tf.sheets.documents import Documents, find_documents
 from tan_ntm_tf.sheets.table import Table
-
-MUCH_TEXT = 50_000_000  # characters, with which memory is scarcer than time
 
 
 def demo(
@@ -35,7 +33,7 @@ def demo(
     TOPIC_FOLDER.require_replaceable(out, overwrite)
     source = Path("Australian news (Lee, Pincombe and Welsh 2005)")
     table = Table(source, ["text"], [[text] for text in news_texts()])
-    settings = TopicSettings(n_topics=10, preset=preset)
+    settings = TopicSettings(n_topics=10, preset=preset, embeddings=BUILTIN)
     _fit(find_documents(table), settings, Known(), ReportColumns(), True, out, overwrite)
 
 
@@ -77,8 +75,6 @@ def fit(
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
     preset: options.Preset = "tan-plus",
-    encoder: options.Encoder = "lstm",
-    pretrained: options.Pretrained = None,
     group_by: options.GroupBy = None,
     date_column: options.DateColumn = None,
     date_format: options.DateFormat = None,
@@ -86,10 +82,7 @@ def fit(
     no_documents: options.NoDocuments = False,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Find topics, and write a model, a report and a table.
-
-    An interrupted fit resumes when the same command is run again.
-    """
+    """Find topics, and write a model, a report and a table."""
     unwanted = shell.read_words(stop_words)
     settings = TopicSettings(
         topics,
@@ -99,8 +92,6 @@ def fit(
         epochs,
         seed,
         preset,
-        encoder,
-        pretrained,
         embeddings,
         shell.read_words(keep_words),
         shell.read_synonyms(synonyms),
@@ -138,9 +129,7 @@ def _fit(
 
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
     breakdowns = Breakdowns.read(documents.table, columns, inherited)
-    if sum(map(len, documents.texts)) > MUCH_TEXT and settings.preset != "paper":
-        spare_memory()
-    with shell.resumable(out) as checkpoints:
+    with shell.resumable(out, has_epochs=settings.preset == "paper") as checkpoints:
         from tan_ntm_tf.apps.topics.fitting.fit import fit
 
         model, output = fit(documents.texts, settings, checkpoints, True, known)
@@ -195,8 +184,6 @@ def sweep(
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
     preset: options.Preset = "tan-plus",
-    encoder: options.Encoder = "lstm",
-    pretrained: options.Pretrained = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Try several numbers of topics, and recommend one."""
@@ -209,8 +196,6 @@ def sweep(
         epochs,
         seed,
         preset,
-        encoder,
-        pretrained,
         embeddings,
         shell.read_words(keep_words),
         shell.read_synonyms(synonyms),
@@ -222,7 +207,8 @@ def sweep(
         raise TanNtmError(f"Cannot tell the format of {out}. End its name in .png, .svg or .pdf.")
     output = shell.claim(out, "sweep", overwrite, source)
     documents = given.documents()
-    start_keras()
+    if preset == "paper":
+        start_keras()
     from tan_ntm_tf.apps.topics.fitting.sweep import draw_sweep, recommend, try_counts
 
     trials = sorted(try_counts(documents.texts, counts, settings), key=lambda trial: trial.topics)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tan_ntm_tf import config
 from tan_ntm_tf.apps.keywords.settings import MAX_KEYWORDS
 from tan_ntm_tf.apps.topics.model import settings
 
@@ -64,24 +63,14 @@ Embeddings = Annotated[
     str | None,
     Option(
         metavar="MODEL",
-        help="A sentence model, by name or folder, or a .npy file with a row for each document.",
+        help="A sentence model's name or folder, a .npy file with a row for each document, or "
+        "builtin, which downloads nothing. Default: a sentence model for the texts' language.",
     ),
 ]
 Epochs = Annotated[int | None, Option(metavar="N", help="Default: until converged.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same model, on a CPU.")]
 Preset = Annotated[
     settings.Preset, Option(help="Our recipe, or the paper's T-TAN, which is far slower.")
-]
-Encoder = Annotated[
-    config.Encoder, Option(help="What reads a document. words ignores their order.")
-]
-Pretrained = Annotated[
-    str | None,
-    Option(
-        metavar="MODEL",
-        help="For --encoder pretrained: a folder, or a name on Hugging Face. "
-        "Default: all-MiniLM-L6-v2, which is downloaded.",
-    ),
 ]
 GroupBy = Annotated[
     str | None, Option(metavar="NAME", help="Show topics by this column's values in the report.")

@@ -67,8 +67,11 @@ def say_example(table: Table, column: int, tags: Sequence[Sequence[str]], kind: 
 
 
 @contextmanager
-def resumable(out: Path) -> Iterator["Checkpoints"]:
-    """Claims `out` and starts Keras. The checkpoints go only once the block has saved the model."""
+def resumable(out: Path, has_epochs: bool = True) -> Iterator["Checkpoints"]:
+    """Claims `out`, and starts Keras for a fit that `has_epochs` to resume from.
+
+    The checkpoints go only once the block has saved the model.
+    """
     # Beside the model, so that an unfinished fit leaves an earlier model as it was.
     checkpoints = out.resolve().with_name(f".{out.resolve().name}.checkpoints")
     busy = f"Another fit is writing {out}. Wait for it to end, or give another --out."
@@ -78,13 +81,15 @@ def resumable(out: Path) -> Iterator["Checkpoints"]:
                 f"When it ends, this replaces the model in {out}, and what was written with it. "
                 "To keep them, press Ctrl-C and give another --out."
             )
-        start_keras()
+        if has_epochs:
+            start_keras()
         from tan_ntm_tf.training.checkpoint import Checkpoints
 
+        resuming = " Run the same command to resume from the last epoch." if has_epochs else ""
         try:
             yield Checkpoints(checkpoints)
         except KeyboardInterrupt:
-            say("Stopped. Run the same command to resume from the last epoch.")
+            say("Stopped." + resuming)
             raise Exit(130) from None
         with suppress(OSError):
             for checkpoint in checkpoints.glob("*checkpoint-*.npz"):

@@ -1,8 +1,6 @@
 """Topic models as Keras models. Importing this package lets `load_model` find them."""
 
 from tan_ntm_tf.models.base import NeuralTopicModel
-from tan_ntm_tf.models.pretrained_plus import PretrainedPlus
 from tan_ntm_tf.models.tan_ntm import TanNtm
-from tan_ntm_tf.models.tan_plus import TanPlus
 
-__all__ = ["NeuralTopicModel", "PretrainedPlus", "TanNtm", "TanPlus"]
+__all__ = ["NeuralTopicModel", "TanNtm"]

@@ -131,6 +131,8 @@ def as_cell(value: Any) -> Cell:
 
 def extent(row: Sequence[Cell]) -> int:
     """How many cells there are up to the last that is not blank."""
+    if row and isinstance(row[-1], str) and row[-1].strip():
+        return len(row)
     # A sheet that is formatted to its last column has 16,000 blank cells in every row.
     blank = row[-1] if row and row[-1] in (None, "") else None
     width = len(row) - next(compress(count(), map(ne, reversed(row), repeat(blank))), len(row))

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from itertools import compress
@@ -26,6 +26,8 @@ LANGUAGES = sorted(stopwordsiso.langs())
 NAMES = {"english": "en", "german": "de", "french": "fr", "spanish": "es"}
 SAMPLE = 50_000  # documents enough to show which other languages are present
 FOREIGN_MARGIN = 5  # a foreign document has this many more different stop words of its language
+MIXED_MARGIN, MIXED_SHARE = 2, 0.05  # a looser margin, which so many of the documents must reach
+ENGLISH_SHARE = 0.6  # of the words, in the dictionary
 
 SHORT = 4  # letters; the published lists' longer words are often nouns
 
@@ -87,6 +89,34 @@ def foreign_stop_words(forms: Corpus, language: str) -> set[str]:
     """
     if language == NO_LANGUAGE:
         return set()
+    found: set[str] = set()
+    for used, has_word, lead in _foreign_leads(forms, language):
+        is_foreign = lead >= FOREIGN_MARGIN
+        found.update(compress(used, 2 * (has_word.T @ is_foreign) > has_word.sum(axis=0)))
+    return found
+
+
+def is_mixed(forms: Corpus, language: str) -> bool:
+    """Whether more than a few of the documents are in other languages."""
+    if language == NO_LANGUAGE:
+        return False
+    leads = np.max([lead for *_, lead in _foreign_leads(forms, language)], axis=0)
+    return bool(np.mean(leads >= MIXED_MARGIN) >= MIXED_SHARE)
+
+
+def is_english(forms: Corpus, language: str) -> bool:
+    """Texts without stop words, such as lists of keywords, are judged by their other words."""
+    if language != NO_LANGUAGE:
+        return language == "en"
+    uses = np.bincount(forms.tokens, minlength=len(forms.vocabulary))
+    words = [n for n, form in enumerate(forms.vocabulary) if form.isalpha()]
+    english = [n for n in words if forms.vocabulary[n] in _dictionary("en")]
+    return bool(uses[english].sum() >= ENGLISH_SHARE * uses[words].sum())
+
+
+def _foreign_leads(forms: Corpus, language: str) -> Iterator[tuple[list[str], Any, Any]]:
+    """For each language: its stop words that occur, which documents have each, and how many more
+    of them a document has than of `language`'s."""
     sample = forms.select(np.arange(0, len(forms), 1 + len(forms) // SAMPLE))
     has_form = sample.sparse_counts().sign().tocsc()
     ids = {form: number for number, form in enumerate(forms.vocabulary)}
@@ -96,12 +126,8 @@ def foreign_stop_words(forms: Corpus, language: str) -> set[str]:
         return used, has_form[:, [ids[form] for form in used]]
 
     native = stop_words_in_documents(language)[1].sum(axis=1)
-    found: set[str] = set()
-    for other in LANGUAGES:
-        used, has_word = stop_words_in_documents(other)
-        is_foreign = has_word.sum(axis=1) >= native + FOREIGN_MARGIN
-        found.update(compress(used, 2 * (has_word.T @ is_foreign) > has_word.sum(axis=0)))
-    return found
+    for used, has_word in map(stop_words_in_documents, LANGUAGES):
+        yield used, has_word, has_word.sum(axis=1) - native
 
 
 def lemma(spelling: str, language: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -99,6 +100,6 @@ def as_corpus(documents: Iterable[Sequence[str]]) -> Corpus:
 
 def _spread(corpus: Corpus, is_counted: NDArray[np.bool_]) -> NDArray[np.int64]:
     """In how many documents each id is."""
-    size = len(corpus.vocabulary)
-    cells = corpus.locations()[0][is_counted] * size + corpus.tokens[is_counted]
-    return np.bincount(np.unique(cells) % size, minlength=size)
+    offsets = np.concatenate([[0], np.cumsum(is_counted)])[corpus.offsets]
+    counted = replace(corpus, tokens=corpus.tokens[is_counted], offsets=offsets)
+    return np.bincount(counted.sparse_counts().indices, minlength=len(corpus.vocabulary))

@@ -150,10 +150,19 @@ _form = lru_cache(REMEMBERED)(Tokeniser.form)
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """Texts as a corpus of forms, and each form's commonest spelling."""
+    """Texts as a corpus of forms, and how those were written."""
 
     forms: Corpus
-    spellings: Sequence[str]
+    written: Sequence[str]  # each different token
+    uses: NDArray[np.int64]  # of each of those
+    form_ids: NDArray[np.int32]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each form's commonest."""
+        ranked = sorted(zip(self.uses.tolist(), self.written, self.form_ids.tolist(), strict=True))
+        commonest = {form: token for _, token, form in ranked}
+        return [commonest[form] for form in range(len(self.forms.vocabulary))]
 
 
 def split(texts: Iterable[str], tokeniser: Tokeniser) -> Tokens:
@@ -177,12 +186,10 @@ def numbered(documents: Iterable[Iterable[str]], tokeniser: Tokeniser) -> Tokens
     uses = np.bincount(written_ids, minlength=len(written))
     forms: dict[str, int] = defaultdict(count().__next__)
     form_ids = np.array([forms[_form(tokeniser, token)] for token in written], np.int32)
-    rarest_first = sorted(zip(uses.tolist(), written, form_ids.tolist(), strict=True))
-    spellings = {form: token for _, token, form in rarest_first}
 
     ids = np.arange(len(offsets) - 1)
     corpus = Corpus(form_ids[written_ids], np.array(offsets), tuple(forms), ids)
-    return Tokens(corpus, [spellings[form] for form in range(len(forms))])
+    return Tokens(corpus, list(written), uses, form_ids)
 
 
 def pair_starts(corpus: Corpus, is_wanted: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -190,7 +190,7 @@ def test_a_kill_at_any_point_of_a_save_leaves_one_whole_model(
     def save(path, seed):
         names = ("labelled.csv", "report.html")
         writers = dict.fromkeys(names, lambda draft: draft.write_text(str(seed)))
-        network = SimpleNamespace(archive=str(seed).encode())
+        network = SimpleNamespace(parts=lambda: {"attention": str(seed).encode()})
         TOPIC_FOLDER.save(
             replace(other(fitted, seed), network=network, fit_scorer=None), path, writers=writers
         )

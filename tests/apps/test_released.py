@@ -1,6 +1,6 @@
 """Folders of format 2 give the outputs that they gave. Those in `tests/saved` are never made again.
 
-The topic model there has a few random word vectors in place of WordLlama's, to keep it small.
+The topic models there have a few random word vectors in place of WordLlama's, to keep them small.
 """
 
 import json
@@ -29,12 +29,25 @@ def released(request):
 
 
 def test_a_topic_model_with_every_kind_of_edit(released):
-    folder, expected = released("topics")
+    check_topics(*released("topics"))
+
+
+@pytest.mark.parametrize("encoder", ["words", "transformer", "pretrained"])
+def test_a_topic_model_with_another_encoder_and_after_saving_it_again(encoder, tmp_path):
+    folder = ROOT / "tests/saved" / f"topics-2-{encoder}"
+    expected = json.loads(folder.with_suffix(".json").read_bytes())
+    TopicModel.load(folder).save(tmp_path / "again")
+    summary = check_topics(tmp_path / "again", expected)._model.summary
+    assert summary.choices()["Encoder"] == encoder + " (tiny)" * (encoder == "pretrained")
+
+
+def check_topics(folder, expected):
     model = TopicModel.load(folder)
     assert list(model.get_feature_names_out()) == expected["names"]
     assert model.predict(expected["texts"]).tolist() == expected["top"]
     proportions = model.transform(expected["texts"])
     np.testing.assert_allclose(proportions, expected["proportions"], atol=1e-5)
+    return model
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 
 from reproduce.studies.speed.watching import STAGES
 from tan_ntm_tf import TopicModel
+from tan_ntm_tf.apps.topics.fitting.groups import Grouping
 from tan_ntm_tf.training.progress import Progress
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
 from tests.reviews import reviews, topic_of
@@ -103,8 +104,11 @@ def test_ctrl_c_says_how_to_resume_and_keeps_the_earlier_model(tan_ntm, source, 
 
     before = contents(model)
     monkeypatch.setattr(Progress, "__call__", interrupt)
-    status, _, errors = tan_ntm("fit", source, "--out", model)
+    status, _, errors = tan_ntm("fit", source, "--out", model, "--preset", "paper")
     assert (status, "same command to resume" in errors) == (130, True)
+    monkeypatch.setattr(Grouping, "groups", interrupt)
+    status, _, errors = tan_ntm("fit", source, "--out", model)
+    assert (status, errors.splitlines()[-1]) == (130, "Stopped.")
     assert contents(model) == before
 
 

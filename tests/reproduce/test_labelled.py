@@ -1,7 +1,5 @@
 """The measures of `labelled.sh`, and its records."""
 
-from dataclasses import asdict
-
 import numpy as np
 import pytest
 
@@ -9,10 +7,12 @@ from reproduce.catalogue import FIT_LABELS
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.render.results import our_records
-from reproduce.studies.plus.labelled import described, plan, size_error
+from reproduce.studies.plus.labelled import described, plan, recipe, size_error
 from reproduce.studies.plus.labelled_tables import agreement
-from tan_ntm_tf.config import TanPlusConfig
+from reproduce.studies.plus.parts import score_variants
+from reproduce.studies.plus.variants import ALONE, BUILTIN, VARIANTS
 from tan_ntm_tf.errors import TanNtmError
+from tests.reviews import reviews
 
 
 def test_the_size_error_compares_sorted_shares():
@@ -32,14 +32,17 @@ def test_a_name_is_held_against_its_own_texts_and_the_others():
 
 
 def test_our_records_are_of_todays_recipe():
-    ours = [
-        run["config"]["model"]
-        for run in our_records(None, "labelled")
-        if run["method"] in FIT_LABELS
-    ]
-    assert ours
-    for model in ours:
-        assert asdict(TanPlusConfig(topics=model["topics"])).items() <= model.items()
+    ours = [run for run in our_records(None, "labelled") if run["method"] in FIT_LABELS]
+    for runs in (ours, our_records(None, "plus")):
+        assert {run["config"]["model"]["recipe"] for run in runs} == {recipe()}
+
+
+def test_every_variant_of_the_model_is_scored_on_texts_that_it_did_not_see():
+    texts, labels = reviews()
+    noise = np.random.default_rng(0).normal(size=(len(texts), 8))
+    scores = score_variants(texts, labels, noise, seed=0)
+    assert list(scores) == list(VARIANTS)
+    assert scores[BUILTIN]["unseen"] == 1 > 0.5 > scores[ALONE]["unseen"]
 
 
 def test_a_missing_corpus_is_named(tmp_path):

@@ -122,9 +122,9 @@ def test_an_optional_part_comes_when_asked_for_and_may_fail(clone, steps, capsys
         environment.ensure_environment(clone, parts)
         return [Path(command[-1]).stem for command in steps if "-r" in command]
 
-    write(clone / "fail", "pretrained.txt")
+    write(clone / "fail", "sentences.txt")
     assert installed() == ["uv", "requirements"]
-    assert installed("pretrained", "cluster") == ["pretrained", "cluster"]
+    assert installed("sentences", "cluster") == ["sentences", "cluster"]
     assert "Only what needs it is left out" in capsys.readouterr().err
     assert installed("cluster") == []
 

@@ -171,9 +171,9 @@ def test_a_gpu_that_tensorflow_cannot_use_gets_its_fix(script, tmp_path, monkeyp
 
 
 def test_all_scripts_work_on_the_demo(script, out, trained):
-    status, printed, errors = script("all", "--profile demo --methods t-tan prodlda ntm-r tan-plus")
+    status, printed, errors = script("all", "--profile demo --methods t-tan prodlda ntm-r")
     assert (status, errors) == (0, [])
-    assert trained == ["t-tan", "prodlda", "t-tan", "prodlda", "ntm-r", "tan-plus"]
+    assert trained == ["t-tan", "prodlda", "t-tan", "prodlda", "ntm-r"]
     assert "It has no GloVe" in printed
     assert "Planted topics: made-up documents" in printed
     tables = {path.stem for path in out.glob("demo/tables/*.md")}
@@ -185,9 +185,6 @@ def test_all_scripts_work_on_the_demo(script, out, trained):
         "table4",
         "controls",
         "runtime",
-        "plus",
-        "plus-product",
-        "plus-stability",
     }
     assert (out / "demo/figures/figure2-news.png").exists()
 

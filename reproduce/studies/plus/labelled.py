@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import normalized_mutual_info_score
 
-from reproduce.catalogue import LABELLED, LABELLED_LABELS, PLAIN, STEERED_LABELS
+from reproduce.catalogue import CROSSED, LABELLED, LABELLED_LABELS, STEERED_LABELS
 from reproduce.data.inputs import Inputs
-from reproduce.engine.cells import Cell, Job
+from reproduce.engine.cells import Cell, Job, fingerprint
 from reproduce.records import Record
 from reproduce.studies.plus.peers import run_tool, tool_settings
+from tan_ntm_tf.apps.topics.fitting import anchors, groups, neighbours, topic_words
 from tan_ntm_tf.apps.topics.model.summary import NAME_WORDS
-from tan_ntm_tf.config import TanPlusConfig
+from tan_ntm_tf.attention import fitting, word_attention
+from tan_ntm_tf.embeddings import sentences
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.metrics import diversity, top_words
 from tan_ntm_tf.sheets.read import read_table
@@ -31,14 +32,13 @@ KEPT_ROWS = 500  # whose topics a record has, to compare seeds and check names b
 def plan(job: Job, inputs: Inputs) -> Cell:
     texts, labels = labelled_corpus(job.dataset, inputs)
     is_ours, topics = job.method.startswith("fit"), len(set(labels))
-    recipe = asdict(TanPlusConfig(topics=topics)) if is_ours else {"topics": topics}
-    checksum = hashlib.sha256(json.dumps([texts, labels]).encode()).hexdigest()
+    model = {"topics": topics, **({"recipe": recipe()} if is_ours else {})}
     identity: Record = {
         "method": job.method,
         "profile": inputs.profile,
         "seed": job.seed,
-        "config": {"model": recipe | tool_settings(job.method), "vectors": None},
-        "data": {"name": job.dataset, "train": len(texts), "checksum": checksum},
+        "config": {"model": model | tool_settings(job.method, job.dataset), "vectors": None},
+        "data": describe_corpus(job.dataset, texts, labels),
     }
 
     def our_words() -> Record:
@@ -51,8 +51,8 @@ def plan(job: Job, inputs: Inputs) -> Cell:
         return {"described": described(record["topics"], record["some_rows"], documents)}
 
     def run(checkpoint: Path) -> tuple[Record, None]:
-        has_fit_score = job.method == "fit" and job.dataset in PLAIN
-        others = [name for name in PLAIN if has_fit_score and name != job.dataset]
+        has_fit_score = job.method == "fit" and job.dataset in CROSSED
+        others = [name for name in CROSSED if has_fit_score and name != job.dataset]
         foreign = {name: _spread(labelled_corpus(name, inputs)[0], FOREIGN_ROWS) for name in others}
         task = {**our_words(), "topics": topics, "raw": {"train": texts, **foreign}}
         names = [NAMES.get(label, label.replace("-", " ").title()) for label in labels]
@@ -81,6 +81,23 @@ def plan(job: Job, inputs: Inputs) -> Cell:
     title = f"{LABELLED_LABELS[job.method]} on {LABELLED[job.dataset]}, seed {job.seed}"
     path = inputs.out / inputs.profile / job.dataset / "labelled" / name
     return Cell(title, path, identity, run, later_scores)
+
+
+def describe_corpus(name: str, texts: list[str], labels: list[str]) -> Record:
+    checksum = hashlib.sha256(json.dumps([texts, labels]).encode()).hexdigest()
+    return {"name": name, "train": len(texts), "checksum": checksum}
+
+
+def recipe() -> str:
+    """A digest of the default model's constants, so that a record of other ones is not reused."""
+    modules = neighbours, groups, anchors, topic_words, fitting, word_attention, sentences
+    constants = {
+        f"{module.__name__}.{name}": value
+        for module in modules
+        for name, value in vars(module).items()
+        if name.isupper() and isinstance(value, int | float | tuple)
+    }
+    return fingerprint(constants)
 
 
 def described(topics: list[list[str]], tops: list[int], documents: list[str]) -> Record:

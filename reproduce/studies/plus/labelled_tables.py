@@ -6,54 +6,101 @@ from itertools import combinations
 from operator import itemgetter
 from statistics import fmean
 
-from reproduce.catalogue import LABELLED, LABELLED_LABELS, PLAIN, STEERED_LABELS
+from reproduce.catalogue import (
+    CROSSED,
+    ENGLISH,
+    LABELLED,
+    LABELLED_LABELS,
+    NOT_ENGLISH,
+    SKEWED,
+    STEERED_LABELS,
+    TUNING,
+)
 from reproduce.records import Record
 from reproduce.render.results import Results, runs_of
 from reproduce.render.table import Row, Table
 
 SHORT_NAMES = {"agnews-raw": "AG", "stackoverflow": "SO", "banking77": "Bank", "gnad": "GNAD"}
+BY_CORPUS = {
+    "fit-any-count": "Default",
+    "fit": "Told",
+    "fit-builtin": "Built in",
+    "bertopic": "BERTopic",
+    "bertopic-k-means": "k-means",
+    "tomotopy-lda": "LDA",
+}
 
 
 def labelled(results: Results) -> list[Table]:
-    return [table(results) for table in (_subjects, _shares, _names, _no_topic, _steered)]
+    tables = _subjects, _by_corpus, _shares, _names, _no_topic, _steered
+    return [table(results) for table in tables]
 
 
 def _subjects(results: Results) -> Table:
-    datasets = [name for name in results.datasets if name in PLAIN]
+    english = [name for name in results.datasets if name in ENGLISH]
+    columns = {
+        "Tuned on": [name for name in english if name in TUNING],
+        "Kept back": [name for name in english if name not in TUNING],
+        "Both": english,
+        "Not English": [name for name in results.datasets if name in NOT_ENGLISH],
+    }
     rows: list[Row] = []
     for method in _unsteered(results):
-        cells = [runs_of(results.newest, name, method) for name in datasets]
-        if any(cells):
-            row: Row = [_label(method, cells), *(_mean([runs], "nmi", 3) for runs in cells)]
-            rows.append([*row, _mean(cells, "nmi", 3), _mean(cells, "seconds", 0)])
+        cells = [_cells(results, names, method) for names in columns.values()]
+        if any(map(_is_whole, cells)):
+            means = [_mean(own, "nmi", 3) for own in cells]
+            label = _label(method, [runs for own in cells for runs in own])
+            rows.append([label, *means, _mean(_cells(results, english, method), "seconds", 0)])
+    sizes = [len(names) for names in columns.values()]
     notes = [
-        "NMI of each text's largest proportion with its label, as a mean over (n) seeds. A tool is "
-        "asked for as many topics as there are labels. Sec.: processor time of a fit. Ours is "
-        "charged with finding the words and importing TensorFlow, and the others get its words.",
-        "Our settings were chosen on these corpora, and the other tools' were not.",
+        "Each cell is the NMI between a text's top topic and its label, from 0 to 1, as a mean "
+        "over the corpora and (n) seeds. Only the first row is not told the number of labels.",
+        f"We chose our settings on {sizes[0]} English corpora and kept {sizes[1]} back. The other "
+        "tools were not tuned. Not English is German news, which we also tuned on, and Chinese "
+        "abstracts.",
+        "Sec. is the processor time of a fit. Ours includes finding the words, and the other tools "
+        "start from our words.",
         *_not_run(results),
     ]
-    header = ["Method (n)", *map(_short, datasets), "Mean", "Sec."]
+    header = ["Method (n)", *columns, "Sec."]
     return Table("labelled", "Topics against known subjects", header, {"": rows}, notes)
+
+
+def _by_corpus(results: Results) -> Table:
+    methods = [method for method in BY_CORPUS if method in results.methods]
+    rows: list[Row] = []
+    for name in results.datasets:
+        means = [_mean(_cells(results, [name], method), "nmi", 3) for method in methods]
+        counts = {len(run["topics"]) for run in runs_of(results.newest, name, "fit-any-count")}
+        found = " or ".join(map(str, sorted(counts)))
+        if runs := runs_of(results.newest, name):
+            label = LABELLED[name] + "*" * (name in TUNING)
+            rows.append([label, f"{found}/{runs[0]['config']['model']['topics']}", *means])
+    notes = [
+        "* We tuned on this corpus. Topics: how many the default finds, and how many labels there "
+        "are. Told and Built in are ours with --topics, the second with --embeddings builtin. "
+        "k-means is BERTopic with k-means."
+    ]
+    header = ["Corpus", "Topics", *map(BY_CORPUS.__getitem__, methods)]
+    return Table("labelled-corpora", "NMI on each corpus", header, {"": rows}, notes)
 
 
 def _shares(results: Results) -> Table:
     sections: dict[str, list[Row]] = {}
-    plain = [name for name in results.datasets if name in PLAIN]
-    skewed = {LABELLED[name]: [name] for name in results.datasets if name not in PLAIN}
-    for title, datasets in {"The plain corpora": plain, **skewed}.items():
+    english = [name for name in results.datasets if name in ENGLISH]
+    skewed = {LABELLED[name]: [name] for name in results.datasets if name in SKEWED}
+    for title, datasets in {"The English corpora": english, **skewed}.items():
         for method in _unsteered(results):
-            cells = [runs_of(results.newest, name, method) for name in datasets]
-            if cells and all(cells):
+            if _is_whole(cells := _cells(results, datasets, method)):
                 same = f"{fmean(map(_agreement, cells)):.0%}" if min(map(len, cells)) > 1 else ""
-                scores = _mean(cells, "nmi", 3), _mean(cells, "size_error", 2), same
-                row: Row = [_label(method, cells), *scores, _mean(cells, "peak_gb", 1)]
-                sections.setdefault(title, []).append(row)
+                scores = _mean(cells, "size_error", 2), same, _mean(cells, "peak_gb", 1)
+                sections.setdefault(title, []).append([_label(method, cells), *scores])
     notes = [
-        "Size: half the L1 distance between the sorted shares and the true ones. Same: of 500 "
-        "texts, those on which two seeds agree, with topics matched one to one. GB: peak memory."
+        "Size error: half the L1 distance between the sorted shares and the true ones. Same: of "
+        "500 texts, those on which two seeds agree, with topics matched one to one. "
+        "GB: peak memory."
     ]
-    header = ["Method (n)", "NMI", "Size", "Same", "GB"]
+    header = ["Method (n)", "Size error", "Same", "GB"]
     return Table("labelled-shares", "Shares, and agreement of seeds", header, sections, notes)
 
 
@@ -61,20 +108,18 @@ def _names(results: Results) -> Table:
     def share(cells: Sequence[Sequence[Record]], field: str) -> str:
         return f"{fmean(fmean(run['described'][field] for run in runs) for runs in cells):.0%}"
 
-    datasets = [name for name in results.datasets if name in PLAIN]
+    datasets = [name for name in results.datasets if name in ENGLISH]
     scored = [run for run in results.newest if "described" in run]
     rows: list[Row] = []
     for method in _unsteered(results):
-        cells = [runs_of(scored, name, method) for name in datasets]
-        if cells and all(cells):
-            row: Row = [_label(method, cells), *(share([runs], "name") for runs in cells)]
-            rows.append([*row, *(share(cells, field) for field in ("name", "others", "words"))])
+        if _is_whole(cells := [runs_of(scored, name, method) for name in datasets]):
+            shares = (share(cells, field) for field in ("name", "others", "words"))
+            rows.append([_label(method, cells), *shares])
     notes = [
-        "Of 500 texts, those that have one of their topic's first three words, which are its "
-        "name. Others: the texts of other topics that have one. Ten: its own texts that have one "
-        "of its ten words."
+        "A topic's name is its first three words. Each cell is the share of texts that have one "
+        "of those words, or in the last column one of its ten, over the English corpora."
     ]
-    header = ["Method (n)", *map(_short, datasets), "Mean", "Others", "Ten"]
+    header = ["Method (n)", "Its own texts", "Other texts", "Ten words"]
     return Table("labelled-names", "Texts that their topic's name fits", header, {"": rows}, notes)
 
 
@@ -84,12 +129,12 @@ def _no_topic(results: Results) -> Table:
         return f"{fmean(blank):.0%}"
 
     rows: list[Row] = [
-        [_short(fitted), *(share(runs, name) for name in PLAIN)]
-        for fitted in PLAIN
+        [_short(fitted), *(share(runs, name) for name in CROSSED)]
+        for fitted in CROSSED
         if fitted in results.datasets and (runs := runs_of(results.newest, fitted, "fit"))
     ]
     notes = ["The diagonal is of the training texts, and the rest of 200 texts from each corpus."]
-    header = ["Fitted on", *map(_short, PLAIN)]
+    header = ["Fitted on", *map(_short, CROSSED)]
     return Table("labelled-no-topic", "Texts that get no topic", header, {"": rows}, notes)
 
 
@@ -105,7 +150,8 @@ def _steered(results: Results) -> Table:
     notes = [
         "The share of texts whose top topic's name is their label, as a mean over (n) seeds. "
         "--seeds gets the labels' names alone. --label-column, and a logistic regression on "
-        "tf-idf, get the same ten rows of each label. Our settings were chosen on these corpora."
+        "tf-idf, get the same ten rows of each label. "
+        "The settings of steering were chosen on these corpora."
     ]
     return Table(
         "labelled-steered",
@@ -114,6 +160,15 @@ def _steered(results: Results) -> Table:
         {"": rows},
         notes,
     )
+
+
+def _cells(results: Results, datasets: Sequence[str], method: str) -> list[list[Record]]:
+    return [runs_of(results.newest, name, method) for name in datasets]
+
+
+def _is_whole(cells: Sequence[Sequence[Record]]) -> bool:
+    """A mean over only some of the corpora would not compare with another row's."""
+    return bool(cells) and all(cells)
 
 
 def _unsteered(results: Results) -> list[str]:
@@ -136,7 +191,9 @@ def _agreement(runs: Sequence[Record]) -> float:
 
 def _mean(cells: Sequence[Sequence[Record]], field: str, digits: int) -> str:
     value: Callable[[Record], float] = itemgetter(field)
-    return f"{fmean(fmean(map(value, runs)) for runs in cells):.{digits}f}" if all(cells) else ""
+    return (
+        f"{fmean(fmean(map(value, runs)) for runs in cells):.{digits}f}" if _is_whole(cells) else ""
+    )
 
 
 def _label(method: str, cells: Sequence[Sequence[Record]]) -> str:

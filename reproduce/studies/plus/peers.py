@@ -13,10 +13,10 @@ from reproduce.catalogue import (
     EMBEDDING_PEERS,
     FIT_LABELS,
     PEER_LABELS,
-    PEER_SETTINGS,
     ROOT,
     STEERED_LABELS,
     dataset_label,
+    step_settings,
 )
 from reproduce.data.inputs import Inputs, describe_data
 from reproduce.data.raw_texts import as_strings, raw_texts
@@ -33,13 +33,13 @@ from tan_ntm_tf.files import locked, write_text
 def plan(job: Job, inputs: Inputs) -> Cell:
     """An unfinished run starts again, but keeps the embeddings."""
     dataset, method, seed = inputs.dataset(job.dataset), job.method, job.seed
-    ours = settings_for(inputs.profile, "tan-plus", dataset, {})
+    ours = settings_for(inputs.profile, "prodlda", dataset, {})  # for its number of topics
     identity: Record = {
         "method": method,
         "profile": inputs.profile,
         "seed": seed,
         "config": {
-            "model": {"topics": ours.model.topics, **tool_settings(method)},
+            "model": {"topics": ours.model.topics, **tool_settings(method, dataset.name)},
             "vectors": None,
         },
         "data": describe_data(dataset),
@@ -66,16 +66,19 @@ def plan(job: Job, inputs: Inputs) -> Cell:
     return Cell(title, path, identity, run)
 
 
-def tool_settings(method: str) -> Record:
-    return {name: value for step in steps_of(method) for name, value in PEER_SETTINGS[step].items()}
+def tool_settings(method: str, dataset: str) -> Record:
+    steps = (step_settings(step, dataset) for step in steps_of(method))
+    return {name: value for settings in steps for name, value in settings.items()}
 
 
 def run_tool(job: Job, task: Record, data: Record, inputs: Inputs) -> tuple[dict[str, Any], Record]:
     """Its arrays, and the record's fields on what it cost. `task` has a `tools.Task`'s data."""
     method, seed = job.method, job.seed
-    work = inputs.cache / f"peers-{fingerprint({**data, **PEER_SETTINGS['embeddings']})}"
+    work = (
+        inputs.cache / f"peers-{fingerprint({**data, **step_settings('embeddings', job.dataset)})}"
+    )
     with locked(work / "lock", "Another process is timing the peers. Wait for it to end."):
-        write_text(work / "job.json", json.dumps(task))
+        write_text(work / "job.json", json.dumps({**task, "name": job.dataset}))
         (work / f"{method}-{seed}.npz").unlink(missing_ok=True)
         results = [run_step(step, work, seed if step == method else 0) for step in steps_of(method)]
     costs = [json.loads(str(each["cost"])) for each in results]

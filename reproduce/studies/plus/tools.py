@@ -10,7 +10,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,7 +20,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from reproduce.catalogue import FIT_LABELS, PEER_SETTINGS
+from reproduce.catalogue import FIT_LABELS, step_settings
 from reproduce.studies.speed.memory import peak_gigabytes
 
 Fit = tuple[Any, Callable[[str], Any]]
@@ -30,6 +30,7 @@ Fit = tuple[Any, Callable[[str], Any]]
 class Task:
     folder: Path
     seed: int
+    name: str  # of the data set
     topics: int
     words: list[str]
     prepared: dict[str, list[str]]  # by split: the documents that every method is scored on
@@ -141,25 +142,27 @@ def nmf(task: Task, sublinear_tf: bool) -> Fit:
 
 
 def tan_plus(task: Task) -> Fit:
-    from tan_ntm_tf.devices import start_keras
-
-    start_keras()
-    from tan_ntm_tf.apps.topics.fitting.training import make_learner
+    """The stages of `tan-ntm fit`, on the words that the other tools get."""
+    from tan_ntm_tf.apps.topics.fitting.attention_training import train_attention
+    from tan_ntm_tf.apps.topics.fitting.codebook import Known
+    from tan_ntm_tf.apps.topics.fitting.stages import prepare
     from tan_ntm_tf.apps.topics.model.settings import TopicSettings
     from tan_ntm_tf.corpus import Corpus
-    from tan_ntm_tf.plus.learner import default_guide, word_vectors
-    from tan_ntm_tf.text.meaning import wordllama
-    from tan_ntm_tf.training.neural import train
+    from tan_ntm_tf.text.lexicon import Lexicon
+
+    settings = TopicSettings(task.topics, seed=task.seed)
+    found = prepare(task.raw["train"], settings, False, Known())
+    targets = found.grouping.proportions(found.grouping.groups(task.topics), task.topics)
 
     corpora = {
-        s: Corpus.from_documents(map(str.split, task.prepared[s]), task.words) for s in task.raw
+        split: Corpus.from_documents(map(str.split, documents), task.words)
+        for split, documents in task.prepared.items()
     }
-    guide = default_guide(corpora["train"], task.topics, task.seed)
-    vectors = word_vectors(corpora["train"], wordllama())
-    learner = make_learner(guide, vectors, TopicSettings(seed=task.seed))
-    train(learner)
-    weights = learner.topic_word_weights()[:, 1:]
-    return weights, lambda split: learner.features(corpora[split])["proportions"]
+    lexicon = Lexicon("en", task.words, {}, found.sample.lexicon.tokeniser)
+    pool = corpora["train"].select(found.sample.rows[found.sample.pool.ids])
+    sample = replace(found.sample, lexicon=lexicon, corpus=corpora["train"], pool=pool)
+    network = train_attention(sample, targets, settings).network
+    return network.word_distributions(), lambda split: network.proportions(corpora[split])
 
 
 def tf_idf_coded(task: Task, coded_rows: int) -> Fit:
@@ -175,7 +178,6 @@ def tf_idf_coded(task: Task, coded_rows: int) -> Fit:
 
 def whole_fit(
     task: Task,
-    is_embedded: bool = False,
     is_seeded: bool = False,
     coded_rows: int = 0,
     **options: Any,
@@ -185,16 +187,13 @@ def whole_fit(
     If it is steered, its first topics are the labels in their sorted order.
     """
     from tan_ntm_tf import TopicModel
-    from tan_ntm_tf.devices import start_keras
 
-    start_keras()
-    vectors = task.embeddings("train") if is_embedded else None
-    model = TopicModel(task.topics, embeddings=vectors, random_state=task.seed)
+    model = TopicModel(task.topics, random_state=task.seed)
     model.set_params(**options, seeds=sorted({*task.labels}) if is_seeded else None)
     coded = task.coded(coded_rows) if coded_rows else None
     model.fit(task.raw["train"], coded)
-    if (model.n_topics or 0) > task.topics:
-        model.reduce(task.topics)
+    if model._model.summary.embeddings == "builtin" != model.embeddings:
+        raise RuntimeError("The sentence model could not be downloaded.")
     order = np.argsort(model.get_feature_names_out()) if coded else np.arange(len(model.topics_))
 
     def read(split: str) -> Any:
@@ -214,9 +213,9 @@ STEPS: dict[str, tuple[Callable[..., Fit], str]] = {
     "fastopic": (fastopic, "fastopic"),
     "tomotopy-lda": (tomotopy_lda, "tomotopy"),
     "nmf": (nmf, "scikit-learn"),
-    "tan-plus": (tan_plus, "tensorflow"),
+    "tan-plus": (tan_plus, "onnxruntime"),
     "tf-idf-coded": (tf_idf_coded, "scikit-learn"),
-    **dict.fromkeys([*FIT_LABELS, "fit-seeds", "fit-coded"], (whole_fit, "tensorflow")),
+    **dict.fromkeys([*FIT_LABELS, "fit-seeds", "fit-coded"], (whole_fit, "onnxruntime")),
 }
 
 
@@ -224,7 +223,7 @@ def main(step: str, folder: Path, seed: int) -> None:
     task = Task(folder, seed, **json.loads((folder / "job.json").read_bytes()))
     fit, package = STEPS[step]
     started = time.process_time()  # which a busy machine hardly changes
-    weights, proportions_of = fit(task, **PEER_SETTINGS[step])
+    weights, proportions_of = fit(task, **step_settings(step, task.name))
     cost = {
         "seconds": time.process_time() - started,
         "peak_gb": peak_gigabytes(),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reproduce.catalogue import PLAIN, ROOT
+from reproduce.catalogue import ROOT
 from reproduce.data.downloads import default_data_folder
 from reproduce.data.inputs import Inputs
 from reproduce.engine.environment import ensure_peers_environment
@@ -18,6 +18,7 @@ from reproduce.studies.plus.labelled import labelled_corpus, labelled_path, with
 from reproduce.studies.plus.peers import run_step, steps_of
 from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.watching import USERS_ENVIRONMENT
+from tan_ntm_tf.corpus.demo import news_texts
 from tan_ntm_tf.errors import TanNtmError, say
 
 SHORT_TEXTS = ("agnews-raw", "stackoverflow", "banking77")  # long ones are slow to embed
@@ -32,13 +33,13 @@ def main(as_json: bool, data_dir: Path | None, release: str | None) -> int:
     with TemporaryDirectory() as name:
         folder = Path(name)
         inputs = Inputs("cpu", data_dir or default_data_folder(), folder)
-        for dataset in PLAIN:  # a missing one is named before the long steps
+        for dataset in (*SHORT_TEXTS, "bbc"):  # a missing one is named before the long steps
             labelled_corpus(dataset, inputs)
         clones = {side: _clone(commit, folder / side) for side, commit in commits.items()}
         record: Record = {
             "release": release,
             "first_command": {side: _first_command(clone) for side, clone in clones.items()},
-            "fits": {dataset: _fits(dataset, inputs, clones) for dataset in PLAIN},
+            "fits": {dataset: _fits(dataset, inputs, clones) for dataset in (*SHORT_TEXTS, "bbc")},
             **provenance(),
         }
     tables = (table.text() for table in rivals_tables(record))
@@ -57,7 +58,10 @@ def _first_command(clone: Path) -> Record:
     seconds = _seconds(clone, ["bash", "reproduce/table2.sh", "--profile", "demo"])
     packages = [*clone.glob(".venv/lib/*/site-packages/*.dist-info")]
     installing = round(max(each.stat().st_ctime for each in packages) - started, 1)
-    _seconds(clone, [clone / ".venv/bin/tan-ntm", "demo"])  # or the first fit compiles its modules
+    # Or the first fit would compile its modules, and download a model.
+    _seconds(clone, ["bash", "reproduce/launch.sh", "install", "checks"])
+    (clone / "news.txt").write_text("\n".join(news_texts()))
+    _seconds(clone, [clone / ".venv/bin/tan-ntm", "fit", "news.txt", "--epochs", "1"])
     return {"seconds": seconds, "installing": installing, "packages": len(packages)}
 
 
@@ -70,10 +74,11 @@ def _fits(dataset: str, inputs: Inputs, clones: dict[str, Path]) -> Record:
         for side, clone in clones.items()
     }
     if dataset in SHORT_TEXTS:
-        python = clones["ours"] / ".venv/bin/python"
-        seconds["import"] = _seconds(inputs.out, [python, "-c", "import tensorflow"])
+        ours = clones["ours"] / ".venv/bin/tan-ntm"
+        builtin: list[str | Path] = [ours, "fit", source, *flags, "--embeddings", "builtin"]
+        seconds["builtin"] = _seconds(clones["ours"], builtin)
         (work := inputs.out / dataset).mkdir()
-        task = {**with_our_words(texts), "topics": topics, "raw": {"train": texts}}
+        task = {**with_our_words(texts), "name": dataset, "topics": topics, "raw": {"train": texts}}
         (work / "job.json").write_text(json.dumps(task))
         for peer, method in PEERS.items():
             started = time.perf_counter()

@@ -12,17 +12,17 @@ def rivals_tables(record: Record) -> list[Table]:
 def _fits(record: Record) -> Table:
     def row(dataset: str, fit: Record) -> Row:
         seconds = fit["seconds"]
-        lda = seconds["lda"] + seconds["import"] if "lda" in seconds else None
-        others = lda, seconds.get("bertopic"), seconds.get("release")
-        times = (f"{each:.0f} ({each / seconds['ours']:.1f}×)" if each else "" for each in others)
-        return [LABELLED[dataset], f"{fit['documents']:,}", f"{seconds['ours']:.0f}", *times]
+        others = map(seconds.get, ("builtin", "lda", "bertopic", "release"))
+        times = (f"{each:.1f} ({each / seconds['ours']:.1f}×)" if each else "" for each in others)
+        return [LABELLED[dataset], f"{fit['documents']:,}", f"{seconds['ours']:.1f}", *times]
 
     note = (
         f"Seconds of the whole command. {_setting(record)} × is how many times as long as ours. "
-        "LDA is tomotopy's, for 1,000 sweeps on one core, and TensorFlow's import is added to it. "
+        "Built in is ours with --embeddings builtin. "
+        "LDA is tomotopy's, for 1,000 sweeps on one core. "
         "BERTopic's includes embedding the texts. Those two get our words, and write no report."
     )
-    header = ["Corpus", "Texts", "Ours", "LDA and import", "BERTopic", "Release"]
+    header = ["Corpus", "Texts", "Ours", "Built in", "LDA", "BERTopic", "Release"]
     rows = [row(*fit) for fit in record["fits"].items()]
     return Table("fit-times", "A default fit", header, {"": rows}, [note])
 

@@ -15,8 +15,7 @@ from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
 SEEDS = (0, 1, 2)
-# A ninth is what the sample is of a corpus of Yelp's size. Half still fills the groups' pool.
-SHARES = (1 / 9, 1 / 2, 1)
+SIZES = (2_500, 5_000, TopicSettings.sample)
 
 
 def main(as_json: bool, data_dir: Path | None) -> int:
@@ -28,8 +27,7 @@ def main(as_json: bool, data_dir: Path | None) -> int:
         )
         return float(normalized_mutual_info_score(labels, output.proportions.argmax(axis=1)))
 
-    sizes = [round(share * len(texts)) for share in SHARES]
     record: Record = {"documents": len(texts), "topics": AG_NEWS.classes}
-    record |= {"nmi": {size: [nmi(size, seed) for seed in SEEDS] for size in sizes}, **provenance()}
+    record |= {"nmi": {size: [nmi(size, seed) for seed in SEEDS] for size in SIZES}, **provenance()}
     print(json.dumps(record, indent=2) if as_json else sample_table(record).text())
     return 0

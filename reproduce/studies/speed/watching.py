@@ -23,20 +23,17 @@ USERS_ENVIRONMENT = {name: value for name, value in os.environ.items() if "ONEDN
 
 # Each stage of `fit`, after the start of the message that announces it.
 STAGES = {
-    "": "reading the file",
-    "Read ": "importing TensorFlow",
+    "": "starting, and reading the file",
     "Finding the words": "finding the words",
-    "Finding groups": "finding the groups",
-    "Preparing": "tracing, and the first epoch",
-    "Training": "the other epochs",
+    "Finding groups": "the sentence model and the groups",
+    "Learning": "the attention and the fit score",
     "Reading the documents": "labelling every text",
     "Writing": "the table and the report",
 }
 # The functions of `transform`. The innermost one that is running gets the time.
 PARTS = {
     "Lexicon.forms": "cutting into tokens",
-    "ArrayNetwork._states": "the LSTM",
-    "ArrayNetwork.latent": "attention",
+    "AttentionNetwork.proportions": "attention",
     "FitScorer.scores": "the fit score",
     "Reread.__iter__": "reading the file",
     "open_table": "reading the file",

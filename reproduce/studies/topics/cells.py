@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.catalogue import METHOD_LABELS, PLUS_CHANGES, USES_VECTORS, dataset_label
+from reproduce.catalogue import METHOD_LABELS, USES_VECTORS, dataset_label
 from reproduce.data.inputs import Inputs, describe_data
 from reproduce.engine.cells import Cell, Job, Save
 from reproduce.engine.provenance import provenance
@@ -30,7 +30,6 @@ def plan(job: Job, inputs: Inputs) -> Cell:
     job = replace(job, bfloat16=job.bfloat16 and job.method in VARIANTS)
     dataset, settings, vectors = setting_of(job, inputs)
     label = METHOD_LABELS[job.method] + (f" ({describe(job.trial)})" if job.trial else "")
-    label = f"tan-plus ({label})" if job.method.startswith("tan-plus-") else label
     title = f"{label} on {dataset_label(dataset.name)}, seed {job.seed}"
 
     def run(checkpoint: Path) -> tuple[Record, Save]:
@@ -39,8 +38,7 @@ def plan(job: Job, inputs: Inputs) -> Cell:
         started = time.monotonic()
         learner = make_learner(job, settings, dataset.train, vectors)
         preparing = time.monotonic() - started
-        epochs = None if job.method in PLUS_CHANGES else settings.training.epochs
-        with Progress(title, epochs) as progress:
+        with Progress(title, settings.training.epochs) as progress:
             history = train(learner, checkpoint, progress)
         return {
             **evaluate(learner.topic_word_weights(), learner.features, dataset.train, dataset.test),
@@ -55,7 +53,7 @@ def plan(job: Job, inputs: Inputs) -> Cell:
 
     def later_scores(record: Record) -> Record:
         is_trial = job.trial is not None
-        return {} if is_trial else missing_scores(record, dataset, inputs, job.scores_glove)
+        return {} if is_trial else missing_scores(record, dataset, inputs)
 
     usual = setting_of(replace(job, epochs=None), inputs)[1] if job.epochs else settings
     described = vectors and {
@@ -87,8 +85,7 @@ def setting_of(job: Job, inputs: Inputs) -> tuple[Dataset, MethodSettings, WordV
     settings = settings_for(inputs.profile, method, dataset, changes)
     if job.epochs:
         settings = settings.changed(epochs=job.epochs)
-    has_vectors = method in USES_VECTORS or (method in PLUS_CHANGES and inputs.vectors_file)
-    vectors = inputs.vectors(dataset, method) if has_vectors else None
+    vectors = inputs.vectors(dataset, method) if method in USES_VECTORS else None
     # E follows the file, in the ablation without vectors too, so that they alone differ.
     if hasattr(settings.model, "embedding_width") and (vectors or inputs.vectors_file):
         settings = settings.changed(embedding_width=inputs.vectors(dataset, method).width)

@@ -9,22 +9,16 @@ from typing import Any, Self, cast
 import keras
 
 from baselines.readings import READINGS, ReadingConfig
-from reproduce.catalogue import BASELINE_FILES, PLUS_CHANGES, whole
+from reproduce.catalogue import BASELINE_FILES, whole
 from reproduce.engine.cells import Job
 from reproduce.paper import settings as paper
 from reproduce.paper.settings import VARIANTS, Changes
 from tan_ntm_tf.config import (
-    PRETRAINED_MODEL,
-    TanPlusConfig,
     TrainingConfig,
 )
 from tan_ntm_tf.corpus import Corpus, Dataset
 from tan_ntm_tf.corpus.vectors import WordVectors
 from tan_ntm_tf.models import NeuralTopicModel
-from tan_ntm_tf.plus.learner import PlusLearner, default_guide, word_vectors
-from tan_ntm_tf.text.meaning import wordllama
-from tan_ntm_tf.text.pretrained import WordStates
-from tan_ntm_tf.training.converging import schedule
 from tan_ntm_tf.training.learner import TopicLearner
 from tan_ntm_tf.training.neural import NeuralLearner
 
@@ -47,9 +41,6 @@ def authors_settings(method: str, dataset: Dataset) -> MethodSettings:
     if variant := VARIANTS.get(method):
         changes = {"attention": variant.attention, "decay": variant.decay, "max_length": length}
         return MethodSettings(paper.MODEL, paper.TRAINING).changed(**changes)
-    if method in PLUS_CHANGES:  # exactly what `tan-ntm fit` uses, with 50 topics
-        settings = MethodSettings(TanPlusConfig(), schedule(len(dataset.train), None))
-        return settings.changed(**PLUS_CHANGES[method])
     baseline = _baseline(method)
     settings = MethodSettings(baseline.MODEL.config_class(), baseline.TRAINING)
     if getattr(baseline.TRAINING, "max_length", 0):
@@ -61,7 +52,7 @@ def settings_for(profile: str, method: str, dataset: Dataset, changes: Changes) 
     settings = authors_settings(method, dataset)
     if profile == "demo":
         return _for_demo(settings.changed(**changes), method, dataset)
-    if profile == "paper" or method in PLUS_CHANGES:
+    if profile == "paper":
         return settings.changed(**changes)
     if method in paper.GAMMA_EPOCHS:
         settings = settings.changed(epochs=paper.GAMMA_EPOCHS[method])
@@ -88,8 +79,6 @@ def _epoch_limit(settings: MethodSettings, method: str, corpus: Corpus) -> int:
 
 def _for_demo(settings: MethodSettings, method: str, dataset: Dataset) -> MethodSettings:
     settings = settings.changed(topics=5 if dataset.name == "planted" else 10)
-    if method in PLUS_CHANGES:
-        return settings.changed(epochs=4 * settings.training.round_epochs)
     if not isinstance(settings.training, TrainingConfig):
         return settings.changed(epochs=25)
     if method in VARIANTS:
@@ -112,12 +101,6 @@ def make_learner(
         start = {"word_vectors": vectors.matrix} if vectors else {}
         return cast(TopicLearner, own(corpus, settings.model, settings.training, seed, **start))
     keras.utils.clear_session()
-    if method in PLUS_CHANGES:
-        vectors = vectors or word_vectors(corpus, wordllama())
-        is_frozen = settings.model.encoder == "pretrained"
-        frozen = WordStates.find(PRETRAINED_MODEL, corpus.vocabulary) if is_frozen else None
-        guide = default_guide(corpus, settings.model.topics, seed)
-        return PlusLearner(guide, vectors, settings.model, settings.training, seed, frozen)
     keras.utils.set_random_seed(seed)
     model = make_model(method, settings, corpus, vectors, job.bfloat16)
     # The baselines are too small to gain, and W-LDA's loss compares a batch's documents.

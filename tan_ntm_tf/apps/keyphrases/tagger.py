@@ -11,7 +11,7 @@ import keras
 from tan_ntm_tf.apps.checks import require_aligned
 from tan_ntm_tf.apps.keyphrases.settings import TaggerSummary
 from tan_ntm_tf.apps.keyphrases.text import Keyphrase, as_keyphrases, is_word, read_post, tag_phrase
-from tan_ntm_tf.apps.saved import Saved, archive, common_parts
+from tan_ntm_tf.apps.saved import Saved, archive, vocabulary_part
 from tan_ntm_tf.metrics.keyphrases import judge, scores
 from tan_ntm_tf.takg.model import Takg
 from tan_ntm_tf.takg.search import BeamSearch
@@ -40,7 +40,7 @@ class Tagger:
 
     def parts(self) -> dict[str, bytes]:
         text = {**asdict(self.vocabulary), "tags": self.spellings, **asdict(self.tokeniser)}
-        return common_parts(archive(self.network), text)
+        return {"network": archive(self.network), **vocabulary_part(text)}
 
     def generate(
         self, texts: Sequence[str], top: int, verbose: bool = False

@@ -18,7 +18,7 @@ from tan_ntm_tf.apps.keywords.neural_context import NeuralContext
 from tan_ntm_tf.apps.keywords.settings import ExtractorSummary, Keyword, WordSurprisal
 from tan_ntm_tf.apps.keywords.surprisal import Floats, squash
 from tan_ntm_tf.apps.keywords.text import Document, Reader, in_chunks
-from tan_ntm_tf.apps.saved import Saved, archive, common_parts
+from tan_ntm_tf.apps.saved import Saved, archive, vocabulary_part
 from tan_ntm_tf.text.entities import place_in
 from tan_ntm_tf.text.languages import NO_LANGUAGE
 from tan_ntm_tf.text.tokens import Tokeniser
@@ -85,7 +85,8 @@ class Extractor:
             "keywords": asdict(knowledge.known),
         }
         np.savez(arrays, allow_pickle=False, **knowledge.context.arrays())
-        parts = {**common_parts(archive(self.network), text), "context": arrays.getvalue()}
+        parts = {"network": archive(self.network), "context": arrays.getvalue()}
+        parts |= vocabulary_part(text)
         if isinstance(knowledge.context, NeuralContext):
             parts["topics"] = archive(knowledge.context.network)
         return parts

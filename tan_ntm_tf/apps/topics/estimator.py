@@ -22,14 +22,12 @@ from tan_ntm_tf.apps.topics.fitting.codebook import UNCODED, Known, as_label, as
 from tan_ntm_tf.apps.topics.model.explanation import Explanation
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, unknown_warning
-from tan_ntm_tf.apps.topics.model.settings import Preset, TopicSettings
+from tan_ntm_tf.apps.topics.model.settings import BUILTIN, Preset, TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import Edit, Topic, TopicSummary
 from tan_ntm_tf.apps.topics.notebook import Exploring
 from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
-from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.corpus import Corpus
-from tan_ntm_tf.devices import import_keras
 from tan_ntm_tf.errors import InputError, TanNtmError
 from tan_ntm_tf.training.checkpoint import checkpointing
 
@@ -55,17 +53,14 @@ class TopicModel(TransformerMixin, Exploring):
         use_labels: whether `fit(X, y)` takes `y` for coded rows. None does so only if half of it
             is missing, which no supervised pipeline's is.
         earlier: a saved model's folder, whose topics keep their numbers and names if they persist.
-        vectors: a GloVe or word2vec file. None starts from the documents and WordLlama.
-        embeddings: what tells `fit` which documents are alike: a sentence model's name or folder,
-            or a row for each document, as an array or a .npy file. None downloads nothing.
+        vectors: a GloVe or word2vec file with the words' vectors. None uses WordLlama's.
+        embeddings: what tells `fit` which documents are alike. None downloads a sentence model
+            for their language, once, and "builtin" downloads nothing. It may also be another
+            model's name or folder, or a row for each document, as an array or a .npy file.
         epochs: None trains until the loss settles.
         preset: "tan-plus", our recipe; or "paper", the paper's T-TAN, which is far slower.
-        encoder: what reads a document for "tan-plus": "lstm", "transformer", "words", or
-            "pretrained", which needs the extra of that name.
-        pretrained: that encoder's model, as a folder or a name on Hugging Face. None downloads
-            all-MiniLM-L6-v2.
         random_state: the same seed gives the same topics on the same CPU.
-        checkpoint_dir: a folder in which an interrupted `fit` finds its last epoch.
+        checkpoint_dir: a folder in which an interrupted fit of the paper's model finds its place.
         verbose: whether to show progress on standard error.
 
     Attributes:
@@ -94,8 +89,6 @@ class TopicModel(TransformerMixin, Exploring):
         embeddings: Any = None,
         epochs: int | None = None,
         preset: Preset = "tan-plus",
-        encoder: Encoder = "lstm",
-        pretrained: PathLike | None = None,
         random_state: RandomState = 0,
         checkpoint_dir: PathLike | None = None,
         verbose: bool = False,
@@ -112,8 +105,6 @@ class TopicModel(TransformerMixin, Exploring):
         self.embeddings = embeddings
         self.epochs = epochs
         self.preset = preset
-        self.encoder = encoder
-        self.pretrained = pretrained
         self.random_state = random_state
         self.checkpoint_dir = checkpoint_dir
         self.verbose = verbose
@@ -285,8 +276,7 @@ class TopicModel(TransformerMixin, Exploring):
             synonyms=summary.synonyms or None,
             epochs=None if summary.converged else summary.epochs,
             preset=summary.preset,
-            encoder=summary.encoder,
-            pretrained=summary.pretrained,
+            embeddings=BUILTIN if summary.embeddings == BUILTIN else None,
             random_state=summary.seed,
         )
         loaded._documents, loaded._seen_edits = saved.folder.resolve(), summary.edits
@@ -332,8 +322,6 @@ class TopicModel(TransformerMixin, Exploring):
             self.epochs,
             self._seed(),
             self.preset,
-            self.encoder,
-            self.pretrained,
             self.embeddings,
             _words("keep_words", self.keep_words),
             tuple(_words("Each group of synonyms", group) for group in groups),
@@ -346,7 +334,6 @@ class TopicModel(TransformerMixin, Exploring):
         known = Known(as_seeds(self.seeds), self._labels(aligned(y, documents)), earlier)
         known.require_usable(settings, len(texts))
 
-        import_keras()
         from tan_ntm_tf.apps.topics.fitting.fit import fit
 
         with checkpointing(self.checkpoint_dir) as checkpoints:
@@ -382,7 +369,10 @@ def _is_same_fit(saved: Saved[TopicSummary], model: Fitted) -> bool:
     theirs, ours = (
         [replace(t, name="") for t in s.first_topics] for s in (saved.summary, model.summary)
     )
-    return theirs == ours and saved.path("network").read_bytes() == model.network.archive
+    return theirs == ours and all(
+        part in saved.files and saved.path(part).read_bytes() == content
+        for part, content in model.network.parts().items()
+    )
 
 
 def _warn_of_unknown(row_topics: RowTopics, stacklevel: int = 4) -> RowTopics:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import keras
 import numpy as np
@@ -17,12 +17,14 @@ from tan_ntm_tf.apps.outputs import Output
 from tan_ntm_tf.apps.topics.model.edited_topics import Split
 from tan_ntm_tf.apps.topics.model.fit_score import DOUBLINGS, FitScorer, known_share
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
-from tan_ntm_tf.apps.topics.model.keras_network import keras_model
+from tan_ntm_tf.apps.topics.model.keras_network import KerasNetwork
+from tan_ntm_tf.apps.topics.model.network import AttentionNetwork
 from tan_ntm_tf.apps.topics.model.results import FITS, NO_TOPIC
+from tan_ntm_tf.attention.word_attention import confidence
 from tan_ntm_tf.corpus.corpus import READ_LENGTH
+from tan_ntm_tf.embeddings.pieces import LONGEST_WORD, SPELLED, WORD_START, wordllama_notice
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.text.entities import CHARACTERS, ENTITY
-from tan_ntm_tf.text.meaning import LONGEST_WORD, SPELLED, WORD_START, wordllama_notice
 from tan_ntm_tf.text.tokens import SHOUTED
 
 try:
@@ -37,9 +39,9 @@ TOPICS = "assets.extra/tan-ntm-topics.json"  # also the mark of a folder that ma
 
 
 def export(model: Fitted, out: Output) -> None:
-    is_pretrained = model.summary.encoder == "pretrained"
+    is_pretrained = model.summary.encoder.startswith("pretrained")
     if is_pretrained or model.lexicon.tokeniser.segments:
-        part, remedy = ("The pretrained encoder", "with another encoder")
+        part, remedy = ("The pretrained encoder", "with this release")
         if not is_pretrained:
             part, remedy = ("ICU, which splits these texts into words,", "on texts that you split")
         raise TanNtmError(
@@ -76,10 +78,12 @@ class Server(tf.Module):
 
     def __init__(self, model: Fitted) -> None:
         super().__init__()
-        # The literal layers: the CPU kernels need XLA, and cuDNN's LSTM needs a GPU.
-        self.network = keras_model(model.network.archive).fresh_copy(fast=False)
-        if model.summary.encoder == "lstm":
-            self.network.encoder.lstm.use_cudnn = False
+        self.network: tf.Module
+        if isinstance(model.network, AttentionNetwork):
+            self.network = AttentionGraph(model.network)
+        else:
+            self.network = KerasGraph(cast(KerasNetwork, model.network))
+        self.word_ids = 1 + len(model.lexicon.words)
         self.apply_edits, self.passage = model.edited_topics.apply, model.lexicon.passage
         self.numbers = tf.constant([NO_TOPIC, *model.summary.numbers])
         self.rules = rules = model.lexicon.tokeniser
@@ -96,11 +100,9 @@ class Server(tf.Module):
         ids = self._encode(forms, owners, tf.size(passages.values, tf.int64))
         known = tf.cast(ids.row_lengths(), tf.float32)
         places = tf.stack([ids.value_rowids(), tf.cast(ids.values, tf.int64)], axis=1)
-        shape = [ids.nrows(), self.network.vocabulary_size]
+        shape = [ids.nrows(), self.word_ids]
         counts = tf.scatter_nd(places, tf.ones_like(ids.values, tf.float32), shape)
-        # One more column of padding, so that a batch of empty texts has a width.
-        token_ids = tf.pad(ids[:, :READ_LENGTH].to_tensor(), [[0, 0], [0, 1]])
-        latent = self.network({"token_ids": token_ids, "counts": counts})["latent"]
+        latent = self.network(ids, counts)
 
         def summed(values: tf.Tensor) -> tf.Tensor:
             return tf.math.unsorted_segment_sum(values, passages.value_rowids(), passages.nrows())
@@ -161,6 +163,35 @@ class Server(tf.Module):
         ids = tf.where(starts_phrase, phrase_ids, self.table.lookup(forms))
         kept = (ids > 0) & ~_previous(starts_phrase)
         return tf.RaggedTensor.from_value_rowids(ids[kept], documents[kept], rows, validate=False)
+
+
+class AttentionGraph(tf.Module):
+    """`WordAttention.logits`."""
+
+    def __init__(self, network: AttentionNetwork) -> None:
+        super().__init__()
+        attention = network.attention
+        arrays = attention.weights, attention.weights * attention.scores, attention.bias
+        self.weights, self.terms, self.bias = (tf.constant(own, tf.float32) for own in arrays)
+
+    def __call__(self, ids: tf.RaggedTensor, counts: tf.Tensor) -> tf.Tensor:
+        evidence = tf.math.divide_no_nan(counts @ self.terms, counts @ self.weights)
+        return confidence(tf.reduce_sum(tf.sign(counts), 1, keepdims=True)) * evidence + self.bias
+
+
+class KerasGraph(tf.Module):
+    """μ, by the literal layers: the CPU kernels need XLA, and cuDNN's LSTM needs a GPU."""
+
+    def __init__(self, network: KerasNetwork) -> None:
+        super().__init__()
+        self.model = network.model.fresh_copy(fast=False)
+        if hasattr(self.model.encoder, "lstm"):
+            self.model.encoder.lstm.use_cudnn = False
+
+    def __call__(self, ids: tf.RaggedTensor, counts: tf.Tensor) -> tf.Tensor:
+        # One more column of padding, so that a batch of empty texts has a width.
+        token_ids = tf.pad(ids[:, :READ_LENGTH].to_tensor(), [[0, 0], [0, 1]])
+        return self.model({"token_ids": token_ids, "counts": counts})["latent"]
 
 
 class FitScoreGraph(tf.Module):

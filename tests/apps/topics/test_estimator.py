@@ -17,10 +17,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.fitting.training import starting_vectors
+from tan_ntm_tf.apps.topics.fitting.training import vectors_from_file
 from tan_ntm_tf.corpus.demo import news_texts
 from tan_ntm_tf.training.progress import Progress
-from tests.helpers import ROOT, corpus_of, write
+from tests.helpers import ROOT, write
 from tests.reviews import PHRASES, THEMES, reviews, topic_of
 
 TEXTS, LABELS = reviews()
@@ -151,24 +151,27 @@ def test_it_works_in_a_grid_search_over_a_pipeline():
     assert search.fit(pd.Series(TEXTS), LABELS).best_score_ > 0.9
 
 
-def test_an_interrupted_fit_resumes_to_the_result_of_an_unbroken_one(fitted, tmp_path, monkeypatch):
-    epochs = []
+def test_an_interrupted_fit_resumes_to_the_result_of_an_unbroken_one(
+    tmp_path, monkeypatch, eagerly
+):
+    fitted, texts, epochs = TopicModel(3, preset="paper", epochs=4), TEXTS[:20], []
+    fitted.fit(texts)
 
     def report(self, history):
         epochs.append(len(history.loss))
-        if epochs == [*range(11)]:
+        if epochs == [0, 1, 2]:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Progress, "__call__", report)
     model = clone(fitted).set_params(checkpoint_dir=tmp_path, verbose=True)
     callers_states = random.getstate(), np.random.get_state()[1].tolist()
     with pytest.raises(KeyboardInterrupt):
-        model.fit(TEXTS)
-    proportions = model.fit_transform(TEXTS)
+        model.fit(texts)
+    proportions = model.fit_transform(texts)
 
-    assert epochs == [*range(11), *range(10, 25)]
+    assert epochs == [0, 1, 2, 2, 3, 4]
     np.testing.assert_array_equal(model.components_, fitted.components_)
-    np.testing.assert_allclose(proportions, fitted.transform(TEXTS), atol=1e-6)
+    np.testing.assert_allclose(proportions, fitted.transform(texts), atol=1e-6)
     assert not list(tmp_path.glob("*.npz"))
     assert callers_states == (random.getstate(), np.random.get_state()[1].tolist())
 
@@ -182,9 +185,16 @@ def test_it_hands_over_to_gensim_and_pyldavis(fitted):
 
 
 def test_a_phrase_starts_from_the_mean_of_its_words_vectors(tmp_path):
-    corpus = corpus_of([]).from_documents([["a b"]], ["a", "a b", "c"])
-    vectors = starting_vectors(corpus, write(tmp_path / "v.txt", "a 1 0 0\nb 0 1 0\n"), None)
+    path = write(tmp_path / "v.txt", "a 1 0 0\nb 0 1 0\n")
+    vectors = vectors_from_file(path, ["<pad>", "a", "a b", "c"])
     np.testing.assert_array_equal(vectors.matrix[1:], [[1, 0, 0], [0.5, 0.5, 0], [np.nan] * 3])
+
+
+def test_a_file_of_word_vectors_may_lack_most_words(tmp_path):
+    path = write(tmp_path / "v.txt", "pizza 1 0 0\nbed 0 1 0\nvan 0 0 1\n")
+    model = TopicModel(3, vectors=path).fit(TEXTS)
+    assert model.predict(NEW_TEXTS).tolist() == [topic_of(model, n) for n in NEW_LABELS]
+    assert model._model.summary.vectors.endswith("for 3 words")
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_speeches_that_all_mix_the_subjects_give_those_subjects(tmp_path):
         )
         for n in range(12)
     ]
-    model = TopicModel(3, epochs=10, encoder="words")
+    model = TopicModel(3, epochs=10)
     proportions = model.fit_transform(speeches)
     columns = [topic_of(model, theme) for theme in THEMES]
     np.testing.assert_allclose(proportions[:, columns], [[0.5, 0.25, 0.25]] * 12, atol=0.1)
@@ -50,5 +50,5 @@ def test_speeches_that_all_mix_the_subjects_give_those_subjects(tmp_path):
 
     model.save(tmp_path / "model")
     with pytest.warns(UserWarning, match="3 of the earlier model's topics persist"):
-        later = TopicModel(earlier=tmp_path / "model", epochs=4, encoder="words").fit(speeches[:8])
+        later = TopicModel(earlier=tmp_path / "model", epochs=4).fit(speeches[:8])
     assert [topic_of(later, theme) for theme in THEMES] == columns

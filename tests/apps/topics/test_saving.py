@@ -2,10 +2,10 @@
 
 import copy
 import json
+import re
 import shutil
 import subprocess
 import sys
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +13,6 @@ import numpy as np
 import pytest
 
 from tan_ntm_tf import TanNtmError, TopicModel
-from tan_ntm_tf.apps.topics.model.keras_network import KerasNetwork
-from tan_ntm_tf.apps.topics.model.network import ArrayNetwork
-from tan_ntm_tf.corpus.corpus import like_lengths
 from tan_ntm_tf.text.passages import PASSAGE
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tests.helpers import ROOT, contents, write
@@ -57,19 +54,6 @@ print(json.dumps([slow, "tensorflow" in sys.modules, proportions.tolist()]))"""
     slow, has_tensorflow, proportions = run_python(code, folder, source)
     np.testing.assert_allclose(proportions, fitted.transform(UNSEEN), atol=1e-6)
     assert (slow, has_tensorflow) == ([], False)
-
-
-@pytest.mark.parametrize("version", [1, 2])
-def test_the_numpy_network_is_the_keras_model(saved, version):
-    model = TopicModel.load(KEPT / "version-1" if version == 1 else saved)._model
-    ours, theirs = model.network, KerasNetwork(model.network.archive)
-    corpus = model.lexicon.encode([*UNSEEN, *reviews(20)[0]])
-    assert isinstance(ours, ArrayNetwork)
-    np.testing.assert_allclose(ours.word_distributions(), theirs.word_distributions(), atol=1e-6)
-    for documents in map(corpus.select, like_lengths(corpus)):
-        np.testing.assert_allclose(ours.latent(documents), theirs.latent(documents), atol=1e-4)
-        for pair in zip(ours.alignments(documents), theirs.alignments(documents), strict=True):
-            np.testing.assert_allclose(*pair, atol=1e-5)
 
 
 def test_an_export_gives_the_same_proportions_without_this_package(fitted, tan_ntm, tmp_path):
@@ -144,18 +128,11 @@ def test_a_version_1_model_still_opens_and_gives_its_recorded_output():
     np.testing.assert_allclose(attention, expected["attention"], atol=1e-5)
 
 
-def test_a_folder_holds_json_keras_and_numpy_files_and_no_path(saved):
-    assert sorted(path.suffix for path in saved.iterdir()) == [
-        ".json",
-        ".json",
-        ".keras",
-        ".npz",
-        ".npz",
-        ".txt",
-    ]
+def test_a_folder_holds_json_and_numpy_files_and_no_path(saved):
+    suffixes = sorted(path.suffix for path in saved.iterdir())
+    assert suffixes == [".json", ".json", ".npz", ".npz", ".npz", ".txt"]
     assert "Copyright (c) 2024 Lee Miller" in next(saved.glob("NOTICE*")).read_text()
-    with zipfile.ZipFile(next(saved.glob("*.keras"))) as archive:
-        everything = b"".join([*contents(saved).values(), archive.read("config.json")])
+    everything = b"".join(contents(saved).values())
     assert bytes(saved.parent) not in everything
     assert bytes(ROOT / "tan_ntm_tf") not in everything
 
@@ -196,11 +173,12 @@ def test_a_folder_that_is_not_a_model_is_never_replaced(fitted, tmp_path, name):
 @pytest.mark.parametrize(
     ("pattern", "change", "message"),
     [
-        ("*.keras", lambda data: data[:-100], "damaged: network-.* has changed"),
+        ("attention*", lambda data: data[:-100], "damaged: attention-.* has changed"),
         ("vocabulary*", lambda data: None, "damaged: vocabulary-.* is missing"),
         ("model.json", lambda data: data[:200], "damaged: model.json"),
         ("model.json", lambda data: b"[]", "damaged: model.json"),
-        ("model.json", lambda data: data.replace(b'"network-', b'"../network-'), "damaged"),
+        ("model.json", lambda data: data.replace(b'"attention-', b'"../attention-'), "damaged"),
+        ("model.json", lambda data: re.sub(rb'"attention": .*', b"", data), "names no network"),
         (
             "model.json",
             lambda data: data.replace(b'_version": 3', b'_version": 4'),

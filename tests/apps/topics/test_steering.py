@@ -15,12 +15,12 @@ from tests.helpers import csv_rows, csv_text, write
 from tests.reviews import reviews, topic_of
 
 TEXTS, LABELS = reviews()
-QUICK = {"epochs": 10, "encoder": "words"}
+OFFLINE = {"embeddings": "builtin"}
 
 
 def test_seeds_come_first_an_absent_one_gets_nothing_and_the_rest_is_discovered():
     model = TopicModel(
-        seeds={"Shipping": "mail, delivery", "Astronomy": None, "Food": None}, **QUICK
+        seeds={"Shipping": "mail, delivery", "Astronomy": None, "Food": None}, **OFFLINE
     )
     with pytest.warns(UserWarning, match="No documents are about 'Astronomy'"):
         model.fit(TEXTS)
@@ -59,7 +59,7 @@ def test_next_months_file_keeps_numbers_and_names_and_says_what_changed(fitted, 
         for _ in range(40)
     ]
     with pytest.warns(UserWarning, match="persist|New|Gone"):
-        model = TopicModel(earlier=saved, **QUICK).fit(texts + matches)
+        model = TopicModel(earlier=saved, **OFFLINE).fit(texts + matches)
     hotel = fitted.topics_[topic_of(fitted, "hotel")]
     kept = [(topic.topic, topic.name) for topic in fitted.topics_ if topic != hotel]
     assert [(topic.topic, topic.name) for topic in model.topics_[:2]] == kept

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.fitting.document_vectors import document_vectors
+from tan_ntm_tf.apps.topics.fitting import sample
+from tan_ntm_tf.apps.topics.fitting.document_vectors import read_own_vectors
 from tan_ntm_tf.corpus.demo import news_texts
 from tests.helpers import ROOT, csv_rows, write
 from tests.reviews import reviews, topic_of
@@ -18,10 +19,31 @@ def test_three_subjects_of_80_10_and_10_percent_are_found_unasked():
     for text, theme in zip(*reviews(1000), strict=True):
         by_theme.setdefault(theme, []).append(text)
     texts = by_theme["food"][:320] + by_theme["hotel"][:40] + by_theme["post"][:40]
-    model = TopicModel(epochs=8, encoder="words")
+    model = TopicModel()
     proportions = model.fit_transform(texts)
     assert [topic.share for topic in model.topics_] == pytest.approx([0.8, 0.1, 0.1], abs=0.01)
     assert proportions.mean(axis=0) == pytest.approx([0.8, 0.1, 0.1], abs=0.05)
+
+
+def test_every_part_of_a_long_document_counts(fitted):
+    by_theme = {
+        theme: " ".join(t for t, n in zip(TEXTS, LABELS, strict=True) if n == theme)
+        for theme in LABELS
+    }
+    opening, rest = by_theme["post"] * 12, by_theme["food"] * 12
+    assert len(fitted.tokenize([opening])[0]) > 2_000
+    assert fitted.predict([f"{opening} {rest}"]).tolist() == [topic_of(fitted, "food")]
+
+
+def test_a_texts_proportions_do_not_depend_on_the_other_texts(fitted):
+    together = fitted.transform(TEXTS[:20])
+    np.testing.assert_array_equal([fitted.transform([text])[0] for text in TEXTS[:20]], together)
+
+
+def test_the_groups_of_a_pool_label_the_texts_outside_it(monkeypatch):
+    monkeypatch.setattr(sample, "POOL", 60)
+    model = TopicModel(3).fit(TEXTS)
+    assert model.predict(TEXTS).tolist() == [topic_of(model, label) for label in LABELS]
 
 
 @pytest.mark.filterwarnings("ignore:.*no known word")
@@ -65,7 +87,7 @@ def test_embeddings_decide_which_documents_belong_together(tmp_path):
     is_post = np.array(LABELS) == "post"
     noise = np.random.default_rng(0).normal(0, 0.1, (len(TEXTS) + 1, 2))
     np.save(tmp_path / "own.npy", np.eye(2)[[0, *is_post.astype(int)]] + noise)
-    model = TopicModel(2, embeddings=tmp_path / "own.npy", epochs=8, encoder="words")
+    model = TopicModel(2, embeddings=tmp_path / "own.npy", epochs=8)
     with pytest.warns(UserWarning, match="no known word"):
         model.fit(["", *TEXTS])
     assert model.transform(TEXTS).argmax(axis=1).tolist() == is_post.tolist()
@@ -84,4 +106,4 @@ def test_embeddings_decide_which_documents_belong_together(tmp_path):
 )
 def test_bad_embeddings_are_refused_with_the_cause(source, cause):
     with pytest.raises(ValueError, match=cause):
-        document_vectors(source, ["one", "two"], verbose=False)
+        read_own_vectors(source, 2)

@@ -29,19 +29,18 @@ def test_glove_is_fetched_as_an_archive_and_known_by_its_numbers(tmp_path, mirro
 
 
 @pytest.mark.parametrize(
-    ("width_at_hand", "method", "scores_glove", "is_announced"),
+    ("width_at_hand", "method", "is_announced"),
     [
-        (200, "t-tan", False, False),
-        (50, "t-tan", False, True),
-        (200, "ntm-r", False, True),
-        (50, "ntm-r", False, False),
-        (50, "prodlda", False, False),
-        (50, "prodlda", True, True),
+        (200, "t-tan", False),
+        (50, "t-tan", True),
+        (200, "ntm-r", True),
+        (50, "ntm-r", False),
+        (50, "prodlda", False),
     ],
 )
 def test_the_download_is_announced_if_the_width_needed_is_absent(
-    tmp_path, width_at_hand, method, scores_glove, is_announced
+    tmp_path, width_at_hand, method, is_announced
 ):
     write(tmp_path / f"glove/glove.6B.{width_at_hand}d.txt", "")
-    downloads = Inputs("paper", tmp_path, tmp_path).missing(["20ng"], [method], scores_glove)
+    downloads = Inputs("paper", tmp_path, tmp_path).missing(["20ng"], [method])
     assert (glove.GLOVE in downloads) == is_announced

@@ -10,14 +10,13 @@ from scipy.stats import ttest_ind, ttest_rel
 from reproduce.engine.briefing import compare
 from reproduce.paper.trials import READING
 from reproduce.records import read_record, write_record
-from reproduce.render.means import distinct, most_shared, recurring
+from reproduce.render.means import distinct
 from reproduce.render.results import Results
 from reproduce.render.verdicts import Difference, over_seeds
-from reproduce.studies.plus.tables import plus
 from reproduce.studies.topics import figures
 from reproduce.studies.topics.claims import CLAIMS, claims_table
 from reproduce.studies.topics.comparisons import judge
-from reproduce.studies.topics.later_scores import mean_cosine, topic_labels
+from reproduce.studies.topics.later_scores import topic_labels
 from reproduce.studies.topics.readings import readings
 from reproduce.studies.topics.scrutiny import controls, newsgroups
 from reproduce.studies.topics.search import search_tables, sizes_table
@@ -26,7 +25,6 @@ from reproduce.studies.topics.topic_pairs import pair_topics
 from reproduce.studies.topics.twins import twins
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.corpus import Corpus
-from tan_ntm_tf.corpus.vectors import WordVectors
 from tests.helpers import write
 
 
@@ -410,43 +408,3 @@ def test_a_record_comes_back_whole_and_a_bad_one_is_named(tmp_path):
     for content, message in [("{", "is damaged"), ('{"format_version": 2}', "newer version")]:
         with pytest.raises(TanNtmError, match=message):
             read_record(write(tmp_path / "b.json", content))
-
-
-def test_topics_recur_one_to_one_even_where_a_greedy_pairing_fails():
-    first, second = ["abcdefghij", "abcdefklmn"], ["abcdefghij", "efghijopqr"]
-    assert (recurring(first, second), most_shared(first)) == (2, 6)
-    assert recurring([first[0]] * 3, [first[0], "abcdeuvwxy"]) == 1
-
-
-def test_similarity_is_the_mean_cosine_of_the_words_that_have_vectors():
-    vectors = WordVectors("", np.array([[2.0, 0], [0, 3], [4, 0], [np.nan, np.nan]]))
-    assert mean_cosine(["abcd", "ac", "ad"], "abcd", vectors) == pytest.approx((1 / 3 + 1) / 2)
-
-
-def test_an_ablation_is_compared_with_the_same_seeds_of_the_whole_recipe():
-    fields = {"topics": ["ab", "bc"], "seconds": 90, "accuracy": {}}
-    runs = [run(0.1, "tan-plus"), run(0.3, "tan-plus", 1), run(0.05, "tan-plus-no-reward")]
-    methods = ["tan-plus", "tan-plus-no-reward"]
-    runs = [{**r, **fields, "npmi_heldout": r["npmi"]} for r in runs]
-    whole, ablation, *_ = plus(Results(["20ng"], methods, runs))
-    assert rows(whole) == [["tan-plus (2)", "0.200", "0.200", "", "", "", "1.0", "", "", "1.5"]]
-    assert [row[:2] for row in rows(ablation)] == [["no reward (1)", "-0.050"]]
-
-
-@pytest.mark.parametrize(("profile", "is_shown"), [("cpu", True), ("paper", False)])
-def test_cosines_in_vectors_of_two_widths_never_share_a_column(profile, is_shown):
-    fields = {"topics": ["ab", "bc"], "seconds": 90, "glove_similarity": 0.4}
-    runs = [run(0.1, "tan-plus") | fields, run(0.1, profile=profile) | fields]
-    table = plus(Results(["20ng"], ["tan-plus", "t-tan"], runs))[0]
-    assert ("GloVe" in table.header) == ("0.400" in rows(table)[0]) == is_shown
-
-
-def test_the_product_is_set_against_the_best_baselines_and_names_those_not_run():
-    scores = {"tan-plus": (0.3, 0.9), "lda": (0.2, 0.8), "prodlda": (0.3, 0.5), "t-tan": (1, 1)}
-    runs = [
-        {**run(0, method), "npmi_heldout": npmi, "diversity": share, "topics": [], "seconds": 1}
-        for method, (npmi, share) in scores.items()
-    ]
-    table = plus(Results(["20ng"], [], runs))[-2]
-    assert rows(table) == [["0.270", "LDA", "0.160"]]
-    assert table.notes[0] == "Not run on 20NG: NVLDA, W-LDA, NB-NTM, GNB-NTM, NTM-R."

@@ -5,13 +5,14 @@ from scipy.sparse import hstack
 from sklearn.linear_model import LogisticRegression
 
 from tan_ntm_tf.apps.checks import DOCUMENTS_PER_TOPIC
+from tan_ntm_tf.apps.topics.fitting.groups import Grouping
+from tan_ntm_tf.apps.topics.fitting.neighbours import builtin_weights, find_neighbours
+from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words
 from tan_ntm_tf.apps.topics.model.edited_topics import Split, unit_bags
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import RowTopics
+from tan_ntm_tf.embeddings.pieces import Meanings, wordllama
 from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.plus.groups import Grouping
-from tan_ntm_tf.plus.neighbours import Neighbours, meaning_weight
-from tan_ntm_tf.text.meaning import Meanings, wordllama
 
 MOST = 5_000  # of its texts that are looked at
 
@@ -26,8 +27,9 @@ def learn_split(model: Fitted, row_topics: RowTopics, column: int) -> Split:
     )
     if len(rows) < 2 * DOCUMENTS_PER_TOPIC:
         raise too_few
-    weight = meaning_weight(texts, model.lexicon.language)
-    groups = Grouping(Neighbours(texts, Meanings(pieces, texts), weight), 0).groups(2)
+    kinds = builtin_weights(texts, model.lexicon.language == "en")
+    neighbours = find_neighbours(texts, Meanings(pieces, texts).of(texts), None, kinds)
+    groups = Grouping(neighbours, 0).groups(2)
     is_second = groups != np.bincount(groups).argmax()  # the larger half keeps the number
     if not is_second.any():
         raise too_few
@@ -48,10 +50,7 @@ def learn_split(model: Fitted, row_topics: RowTopics, column: int) -> Split:
     is_second = weights[0] + bags @ weights > 0
     if is_second.all() or not is_second.any():
         raise too_few
-    # A half's words pick out its texts from all others (F1), and from the other half's.
     halves = np.stack([~is_second, is_second]) * row_topics.sizes[column] / len(rows)
-    both, sizes = halves @ bags.sign(), halves.sum(axis=1, keepdims=True)
-    rates = both / sizes
-    aptness = 2 * both / (sizes + spread) * rates / (rates.sum(axis=0) + 1e-12)
-    words = aptness[:, 1:] ** 2 + 1e-3 * model.edited_topics.words[column]
+    words = describing_words(halves @ bags.sign(), halves.sum(axis=1), spread)[:, 1:]
+    words += 1e-3 * model.edited_topics.words[column]
     return Split(weights, words / words.sum(axis=1, keepdims=True))

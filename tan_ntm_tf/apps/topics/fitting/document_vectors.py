@@ -1,22 +1,70 @@
-"""The documents' vectors that a user brings, or asks a sentence model for."""
+"""The documents' vectors: a sentence model's, the user's own, or the built-in ones alone."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tan_ntm_tf.apps.topics.model.settings import is_sentence_model
+from tan_ntm_tf.apps.topics.fitting import neighbours
+from tan_ntm_tf.apps.topics.fitting.sample import Sample
+from tan_ntm_tf.apps.topics.model.settings import BUILTIN, TopicSettings
+from tan_ntm_tf.embeddings.model_files import ENGLISH, MULTILINGUAL, MissingFileError, ModelFiles
+from tan_ntm_tf.embeddings.pieces import Vectors
+from tan_ntm_tf.embeddings.sentences import SentenceModel
 from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.text.meaning import Vectors
-from tan_ntm_tf.text.sentences import sentence_encoder
+from tan_ntm_tf.text.languages import is_english, is_mixed, stop_words
 from tan_ntm_tf.training.progress import counted
 
+WORDY = 16  # tokens, in the median text
 
-def document_vectors(source: Any, texts: Sequence[str], verbose: bool) -> Vectors:
-    if is_sentence_model(source):
-        return np.array([*counted(map(sentence_encoder(source), texts), len(texts), verbose)])
+
+@dataclass(frozen=True, eq=False)
+class DocumentVectors:
+    """`sentences` has a row for each of the sample's pool. `source` is what the model records."""
+
+    sentences: Vectors | None
+    weights: neighbours.Weights
+    source: str
+    notes: Sequence[str] = ()
+
+
+def document_vectors(
+    sample: Sample, documents: int, settings: TopicSettings, verbose: bool
+) -> DocumentVectors:
+    """The sample was drawn from so many `documents`."""
+    language, given = sample.lexicon.language, settings.embeddings
+    in_english, in_several = is_english(sample.forms, language), is_mixed(sample.forms, language)
+    builtin = neighbours.builtin_weights(sample.pool, in_english)
+    if settings.is_builtin or settings.preset == "paper":
+        return DocumentVectors(None, builtin, BUILTIN)
+
+    weights = neighbours.ENGLISH if in_english else neighbours.OTHER_LANGUAGES
+    if in_several:  # their words would part the languages
+        weights = neighbours.SENTENCES_ALONE
+    if settings.has_own_vectors:
+        own = read_own_vectors(given, documents)[sample.rows[sample.pool.ids]]
+        return DocumentVectors(own, weights, _without_path(given))
+    texts = texts_to_embed(sample, in_english and not in_several)
+    if given is not None:
+        model = SentenceModel(ModelFiles.named(given))
+        return DocumentVectors(_embedded(model, texts, verbose), weights, _without_path(given))
+
+    files = ENGLISH if in_english and not in_several else MULTILINGUAL
+    try:
+        model = SentenceModel(files)
+    except MissingFileError:
+        note = (
+            f"The sentence model {files.name} could not be downloaded, so the built-in vectors "
+            "were used. Fit again with a network for better topics."
+        )
+        return DocumentVectors(None, builtin, BUILTIN, [note])
+    return DocumentVectors(_embedded(model, texts, verbose), weights, files.name)
+
+
+def read_own_vectors(source: Any, documents: int) -> Vectors:
     is_named = isinstance(source, str | os.PathLike)
     name = str(source) if is_named else "embeddings"
     try:
@@ -26,11 +74,42 @@ def document_vectors(source: Any, texts: Sequence[str], verbose: bool) -> Vector
             f"Cannot read {name} as an array of numbers. Give one that numpy.save wrote, or the "
             "name or folder of a sentence model."
         ) from error
-    if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.shape[1]:
+    if vectors.ndim != 2 or len(vectors) != documents or not vectors.shape[1]:
         raise InputError(
-            f"{name} has the shape {vectors.shape}, and there are {len(texts):,} documents. Give a "
+            f"{name} has the shape {vectors.shape}, and there are {documents:,} documents. Give a "
             "row for each, in their order, and for the empty ones too."
         )
     if not np.isfinite(vectors).all():
         raise InputError(f"{name} has numbers that are not finite. Give such a document zeros.")
     return vectors
+
+
+def texts_to_embed(sample: Sample, in_english: bool) -> list[str]:
+    """English texts lose their function words and marks, which halves the time at no loss.
+
+    Short ones stay whole, since "how" or "not" may be all that tells two requests apart.
+    """
+    forms = sample.pool_forms
+    if not in_english or np.median(forms.lengths) < WORDY:
+        return sample.pool_texts
+    names, unwanted = np.array(forms.vocabulary, object), stop_words("en")
+    is_kept = np.array([n[:1].isalnum() and not n.isdigit() and n not in unwanted for n in names])
+    documents = map(forms.document, range(len(forms)))
+    return [" ".join(names[ids[is_kept[ids]]]) for ids in documents]
+
+
+def _embedded(model: SentenceModel, texts: Sequence[str], verbose: bool) -> Vectors:
+    """A text that recurs is read once."""
+    distinct = list(dict.fromkeys(texts))
+    found = dict(
+        zip(distinct, counted(model.vectors(distinct), len(distinct), verbose), strict=True)
+    )
+    return np.array([found[text] for text in texts])
+
+
+def _without_path(source: Any) -> str:
+    """A saved model and its report are shared, and should not name their author's folders."""
+    if not isinstance(source, str | os.PathLike):
+        return "an array"
+    path = Path(source).expanduser()
+    return path.resolve().name if path.exists() else str(source)

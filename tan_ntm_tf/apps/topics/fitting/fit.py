@@ -1,32 +1,26 @@
 """From raw texts to a fitted model: what is learned, put in order and described."""
 
-import gc
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tan_ntm_tf import __version__
-from tan_ntm_tf.apps.saved import archive
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
-from tan_ntm_tf.apps.topics.fitting.stages import learn
+from tan_ntm_tf.apps.topics.fitting.stages import learn, prepare
 from tan_ntm_tf.apps.topics.fitting.starting_groups import Start
 from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.fitted_rows import text_checksums
-from tan_ntm_tf.apps.topics.model.network import Network, open_network
+from tan_ntm_tf.apps.topics.model.network import Network
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, in_parts
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary, with_names
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.metrics import Coherence, top_words
-from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
 
@@ -40,24 +34,25 @@ def fit(
     """The model, and its network's output for `texts`."""
     if known.earlier:
         settings = _inheriting(settings, known.earlier.summary)
-    learned = learn(texts, settings, checkpoints, verbose, known)
-    gc.collect()  # training's graphs and tables are held by cycles, and labelling needs the room
-    start, lexicon = learned.start, learned.runner.lexicon
+    prepared = prepare(texts, settings, verbose, known)
+    learned = learn(prepared, settings, checkpoints, verbose, known)
+    start, lexicon, sampled = learned.start, learned.runner.lexicon, len(prepared.sample.texts)
+    notes = list(prepared.vectors.notes)
+    del prepared  # labelling a large corpus needs the room
 
     say("Reading the documents", verbose)
-    output = learned.output or learned.runner.run(texts, verbose)
+    output = learned.output if sampled == len(texts) else learned.runner.run(texts, verbose)
     tops = output.proportions.argmax(axis=1)
     shares = RowTopics(output.corpus, output.proportions, output.fit_scores, tops).shares
     order = np.argsort(
         np.where(np.arange(start.count) < len(start.given), -1, -shares), kind="stable"
     )
-    reorder(learned.model, order)
-    network, shares = open_network(archive(learned.model)), shares[order]
+    network, shares = learned.runner.network.reordered(order), shares[order]
     for rows in in_parts(output.proportions):
         rows[:] = rows[:, order]
     centres = learned.centres[order].astype(float)
     summary = TopicSummary(
-        topics=_describe(network, learned.sample, shares, start),
+        topics=_describe(network, learned.output.corpus, shares, start),
         documents=len(texts),
         language=lexicon.language,
         stop_words=list(settings.stop_words),
@@ -66,10 +61,8 @@ def fit(
         seed=int(settings.seed),
         version=__version__,
         preset=settings.preset,
-        encoder=settings.encoder,
-        pretrained=_without_path(settings.pretrained_model),
+        sampled=sampled if sampled < len(texts) else 0,
         passages=len(output.corpus) if lexicon.passage else 0,
-        embeddings=_without_path(settings.embeddings),
         keep_words=list(settings.keep_words),
         synonyms=[*map(list, settings.synonyms)],
         steered_by=known.description,
@@ -79,7 +72,7 @@ def fit(
     )
     arrays = EditArrays(centres @ centres.T)
     model = Fitted(lexicon, network, summary, learned.runner.fit_scorer, arrays)
-    notes = _notes(model, output, start, known)
+    notes += _notes(model, output, start, known)
     return replace(model, summary=replace(summary, notes=notes)), output
 
 
@@ -99,13 +92,6 @@ def _inheriting(settings: TopicSettings, earlier: TopicSummary) -> TopicSettings
         keep_words=(*settings.keep_words, *free(earlier.keep_words)),
         synonyms=(*settings.synonyms, *groups),
     )
-
-
-def reorder(model: TanNtm, order: NDArray[np.int64]) -> None:
-    """Topic `order[k]` becomes topic k."""
-    for weight in model.latent.weights:
-        weight.assign(weight.numpy()[..., order])
-    model.decoder.kernel.assign(model.decoder.kernel.numpy()[order])
 
 
 def _describe(network: Network, corpus: Corpus, shares: Any, start: Start) -> list[Topic]:
@@ -136,11 +122,3 @@ def _notes(model: Fitted, output: NetworkOutput, start: Start, known: Known) -> 
         if not len(lexicon.encode([word]).tokens):
             notes.append(f"No document has {word!r} by itself, so it is not among the words.")
     return notes
-
-
-def _without_path(source: Any) -> str | None:
-    """A saved model and its report are shared, and should not name their author's folders."""
-    if not isinstance(source, str | os.PathLike):
-        return None if source is None else "an array"
-    path = Path(source).expanduser()
-    return path.resolve().name if path.exists() else str(source)

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
+from tan_ntm_tf.apps.topics.fitting.groups import k_means
 from tan_ntm_tf.apps.topics.model.fit_score import DOUBLINGS, FitScorer, known_share
 from tan_ntm_tf.corpus import Corpus
-from tan_ntm_tf.plus.groups import k_means
+from tan_ntm_tf.embeddings.pieces import Meanings, Pieces, Vectors
 from tan_ntm_tf.text.lexicon import Lexicon
-from tan_ntm_tf.text.meaning import Meanings, Pieces, Vectors
 
 WIDTH = 128  # of the pieces' vectors, which every saved model has a copy of
 SAMPLE = 5_000

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,20 +12,22 @@ from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.corpus.corpus import sample_rows
+from tan_ntm_tf.embeddings.pieces import Pieces, wordllama
 from tan_ntm_tf.text.boilerplate import without_boilerplate
 from tan_ntm_tf.text.languages import language_code
 from tan_ntm_tf.text.lexicon import Lexicon
-from tan_ntm_tf.text.meaning import Pieces, wordllama
 from tan_ntm_tf.text.passages import Passages, passage_pattern
 from tan_ntm_tf.text.privacy import without_contacts
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 
+POOL = 10_000  # passages in which the groups are found, unless more than that are coded
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """`passages` and `forms` have a row for each passage.
+    """`passages` and `forms` have a row for each passage, and `corpus` for each with a known word.
 
-    `corpus` and `labels` have one for each passage that has a known word.
+    `pool` is part of the corpus. The `ids` of both are rows of the passages.
     """
 
     rows: NDArray[np.int64]  # among all the texts
@@ -36,8 +39,17 @@ class Sample:
     passages: Passages
     forms: Corpus
     corpus: Corpus
-    labels: NDArray[np.int64]  # -1 for a row that the user did not code
+    pool: Corpus
+    labels: NDArray[np.int64]  # of the pool, and -1 for a row that the user did not code
     most_topics: int
+
+    @property
+    def pool_texts(self) -> list[str]:
+        return [self.passages.texts[row] for row in self.pool.ids]
+
+    @cached_property
+    def pool_forms(self) -> Corpus:
+        return self.forms.select(self.pool.ids)
 
     def untrimmed(self) -> tuple[Passages, Corpus]:
         """The passages and their forms as `transform` reads them, which is all of each text."""
@@ -61,7 +73,10 @@ def take_sample(texts: Sequence[str], settings: TopicSettings, known: Known) -> 
     corpus = lexicon.encode_forms(forms).without_empty()
     least = settings.n_topics or max(2, len(known.names))
     most = most_topics(len(corpus), len(lexicon.words), least, len(forms))
-    passages = Passages.of(trimmed if pattern else sampled, pattern)
+    passages = Passages.of(trimmed, pattern)
+    labels = labels[rows][passages.owners[corpus.ids]]
+    coded = np.flatnonzero(labels >= 0)
+    pool = sample_rows(len(corpus), min(max(POOL, len(coded)), settings.sample), coded)
     return Sample(
         rows=rows,
         texts=sampled,
@@ -72,6 +87,7 @@ def take_sample(texts: Sequence[str], settings: TopicSettings, known: Known) -> 
         passages=passages,
         forms=forms,
         corpus=corpus,
-        labels=labels[rows][passages.owners[corpus.ids]],
+        pool=corpus.select(pool),
+        labels=labels[pool],
         most_topics=most,
     )

@@ -7,14 +7,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from tan_ntm_tf.apps.topics.fitting.anchors import (
+    Anchors,
+    coded_evidence,
+    from_earlier,
+    from_labels,
+    from_seeds,
+)
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
+from tan_ntm_tf.apps.topics.fitting.groups import Grouping, Groups
+from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
-from tan_ntm_tf.corpus import Corpus
+from tan_ntm_tf.embeddings.pieces import Meanings, Vectors
 from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.plus.anchors import Anchors, coded_evidence, from_earlier, from_labels, from_seeds
-from tan_ntm_tf.plus.groups import Grouping, Groups
-from tan_ntm_tf.text.lexicon import Lexicon
-from tan_ntm_tf.text.meaning import Meanings, Pieces, Vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,33 +40,28 @@ class Start:
 
 @dataclass(frozen=True, eq=False)
 class Starter:
-    """`texts`, `forms` and `labels` are of the grouping's pool. `most` topics are possible."""
+    """The grouping is of the sample's pool. None `wanted` leaves the number of topics open."""
 
     grouping: Grouping
-    texts: Sequence[str]
-    forms: Corpus
-    labels: Groups
-    lexicon: Lexicon
-    pieces: Pieces
+    sample: Sample
     wanted: int | None
-    most: int
 
     def start(self, known: Known) -> Start:
         if known.earlier:
             return self._after(known.earlier)
         if known.names:
             return self._named(known)
-        count = int(self.wanted or self.grouping.best_count(self.most))
+        count = int(self.wanted or self.grouping.best_count(self.sample.most_topics))
         return Start(self.grouping.groups(count), count)
 
     def _named(self, known: Known) -> Start:
         names = known.names
         if known.seeds:
             evidence, mentions = self._evidence({name: known.seeds.get(name, "") for name in names})
-            evidence += coded_evidence(self.grouping, self.labels, len(names)) / 2
-            anchors = from_seeds(self.grouping, evidence, mentions).holding(self.labels)
+            evidence += coded_evidence(self.grouping, self.sample.labels, len(names)) / 2
+            anchors = from_seeds(self.grouping, evidence, mentions).holding(self.sample.labels)
         else:
-            anchors = from_labels(self.grouping, self.labels, len(names))
+            anchors = from_labels(self.grouping, self.sample.labels, len(names))
         free = self._free(anchors, len(names))
         if not free and not anchors.is_present.any():
             raise InputError(
@@ -80,15 +80,15 @@ class Starter:
         return Start(groups, len(names) + free, dict(enumerate(names)), notes=notes)
 
     def _after(self, earlier: Fitted) -> Start:
-        row_topics = earlier.read(self.texts)
+        row_topics = earlier.read(self.sample.pool_texts)
         scores = row_topics.fit_scores
         if not earlier.fit_scorer:  # then a text fits as far as its words are known
-            own = self.lexicon.encode_forms(self.forms).lengths
+            own = self.sample.pool.lengths
             scores = np.minimum(row_topics.corpus.lengths / own, 1)
         shares = np.array([topic.share for topic in earlier.topics])
         anchors = from_earlier(self.grouping, row_topics.tops, np.nan_to_num(scores), shares)
         kept = [t for t, is_in in zip(earlier.topics, anchors.is_present, strict=True) if is_in]
-        if not kept or len(kept) > (self.wanted or self.most):
+        if not kept or len(kept) > (self.wanted or self.sample.most_topics):
             raise InputError(
                 f"{len(kept)} of the earlier model's topics are in these documents. "
                 + ("Ask for that many or more." if kept else "Fit without it.")
@@ -104,22 +104,22 @@ class Starter:
         if self.wanted:
             return int(self.wanted) - anchored
         left = anchors.is_left.mean()
-        free = round(self.grouping.best_count(self.most) * left + 0.3) if left else 0
+        free = round(self.grouping.best_count(self.sample.most_topics) * left + 0.3) if left else 0
         least = 2 - int(anchors.is_present.sum())
-        return int(max(0, least, min(free, self.most - anchored)))
+        return int(max(0, least, min(free, self.sample.most_topics - anchored)))
 
     def _evidence(self, seeds: Mapping[str, str]) -> tuple[Vectors, Vectors]:
         """Each document's cosine with each seed, and whether it has its name or a term of it."""
-        documents = Meanings(self.pieces, self.forms).of(self.forms)
-        has_word = self.lexicon.encode_forms(self.forms).sparse_counts().sign()
+        documents = Meanings(self.sample.pieces, self.sample.pool_forms).of(self.sample.pool_forms)
+        has_word = self.sample.pool.sparse_counts().sign()
         vectors, mentions = [], []
         for name, words in seeds.items():
             longer = self._spelled_out(name)
-            forms = self.lexicon.forms([" ".join([name, *longer]), words])
-            named, described = Meanings(self.pieces, forms).of(forms)
+            forms = self.sample.lexicon.forms([" ".join([name, *longer]), words])
+            named, described = Meanings(self.sample.pieces, forms).of(forms)
             vectors.append(named / 2 + described)
             listed = re.split(r"[,;|/\n]| & | and ", f"{name},{words}")
-            terms = self.lexicon.encode([*listed, *longer]).without_empty()
+            terms = self.sample.lexicon.encode([*listed, *longer]).without_empty()
             needed = terms.sparse_counts().sign()
             mentions.append(((has_word @ needed.T).toarray() == needed.sum(axis=1)).any(axis=1))
         cosines = normalize(documents - documents.mean(axis=0)) @ normalize(vectors).T
@@ -129,8 +129,10 @@ class Starter:
         """The pieces of "tech" mean little, so it gains the commonest word that it begins."""
 
         def is_piece(word: str) -> bool:
-            return len([*self.pieces.split(word)]) == 1
+            return len([*self.sample.pieces.split(word)]) == 1
 
         short = [word for word in re.findall(r"\w{3,}", name.lower()) if not is_piece(word)]
-        longer = ([own for own in self.lexicon.words if own.startswith(word)] for word in short)
+        longer = (
+            [own for own in self.sample.lexicon.words if own.startswith(word)] for word in short
+        )
         return [word for words in longer for word in [*filter(is_piece, words)][:1]]

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from tan_ntm_tf.apps.topics.fitting.document_vectors import document_vectors
-from tan_ntm_tf.apps.topics.fitting.fit import fit
+from tan_ntm_tf.apps.topics.fitting.codebook import Known
+from tan_ntm_tf.apps.topics.fitting.document_vectors import read_own_vectors
+from tan_ntm_tf.apps.topics.fitting.stages import learn, prepare
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
-from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.metrics import Coherence, diversity
-from tan_ntm_tf.text.passages import passage_pattern
+from tan_ntm_tf.errors import InputError, warn
+from tan_ntm_tf.metrics import Coherence, diversity, top_words
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
 HELD_OUT = 0.2
@@ -40,24 +40,24 @@ def split_texts(texts: Sequence[str], seed: int) -> tuple[list[str], list[str]]:
 def try_counts(
     texts: Sequence[str], counts: Sequence[int], settings: TopicSettings
 ) -> Iterator[Trial]:
-    """The largest first, so that one too large for the documents is refused at once."""
     training, held_out = split_texts(texts, settings.seed)
-    embeds_passages = settings.has_sentence_model and passage_pattern(training)
-    if settings.embeddings is not None and not embeds_passages:
+    if settings.has_own_vectors:
         rows = {text: row for row, text in enumerate(texts)}
-        vectors = document_vectors(settings.embeddings, texts, verbose=True)
+        vectors = read_own_vectors(settings.embeddings, len(texts))
         settings = replace(settings, embeddings=vectors[[rows[text] for text in training]])
-    for count in sorted(counts, reverse=True):
-        try:
-            model, _ = fit(training, replace(settings, n_topics=count), Checkpoints(), True)
-        except InputError as error:
-            raise InputError(f"{error} (A sweep holds a fifth of the documents out.)") from error
-        words = [topic.words for topic in model.summary.topics]
-        reference = model.lexicon.encode(held_out).without_empty()
-        assert model.summary.separation is not None
-        yield Trial(
-            count, model.summary.separation, Coherence(reference).mean(words), diversity(words)
-        )
+    try:
+        prepared = prepare(training, replace(settings, n_topics=max(counts)), True, Known())
+    except InputError as error:
+        raise InputError(f"{error} (A sweep holds a fifth of the documents out.)") from error
+    for note in prepared.vectors.notes:
+        warn(note)
+    lexicon = prepared.sample.lexicon
+    scorer = Coherence(lexicon.encode(held_out).without_empty())
+    for count in counts:
+        learned = learn(prepared, replace(settings, n_topics=count), Checkpoints(), True, Known())
+        weights = np.pad(learned.runner.network.word_distributions(), [(0, 0), (1, 0)])  # by id
+        words = top_words(weights, ["", *lexicon.words])
+        yield Trial(count, learned.facts["separation"], scorer.mean(words), diversity(words))
 
 
 def recommend(trials: Sequence[Trial]) -> Trial:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.topics.model.results import FITS
 from tan_ntm_tf.corpus import Corpus
-from tan_ntm_tf.text.meaning import Meanings, Pieces, Vectors
+from tan_ntm_tf.embeddings.pieces import Meanings, Pieces, Vectors
 
 DOUBLINGS = 11  # a short text lies further from every centre, so 1, 2, 4, … tokens are judged apart
 

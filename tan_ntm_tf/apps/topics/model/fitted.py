@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tan_ntm_tf.apps.saved import Saved, common_parts
+from tan_ntm_tf.apps.saved import Saved, vocabulary_part
 from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays, EditedTopics
 from tan_ntm_tf.apps.topics.model.explanation import AttendedWord, Explanation
 from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
-from tan_ntm_tf.apps.topics.model.network import Network, open_network
+from tan_ntm_tf.apps.topics.model.network import AttentionNetwork, Network
 from tan_ntm_tf.apps.topics.model.results import (
     NO_TOPIC,
     Floats,
@@ -24,8 +24,8 @@ from tan_ntm_tf.apps.topics.model.runner import NetworkRunner
 from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary
 from tan_ntm_tf.corpus.corpus import like_lengths
 from tan_ntm_tf.devices import import_keras
+from tan_ntm_tf.embeddings.pieces import wordllama_notice
 from tan_ntm_tf.text.lexicon import Lexicon
-from tan_ntm_tf.text.meaning import wordllama_notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Fitted:
         cls, saved: Saved[TopicSummary], start_keras: Callable[[], None] = import_keras
     ) -> Self:
         summary, lexicon = saved.summary, Lexicon.from_fields(saved.vocabulary())
-        network = open_network(saved.path("network").read_bytes(), start_keras)
+        network = _open_network(saved, start_keras)
         fit_scorer = FitScorer.load(saved.path("gauge")) if "gauge" in saved.files else None
         arrays = EditArrays.load(saved.path("view")) if "view" in saved.files else EditArrays()
         model = cls(lexicon, network, summary, fit_scorer, arrays)
@@ -57,7 +57,7 @@ class Fitted:
         own = self.arrays.parts()
         if self.fit_scorer:  # which holds WordLlama's vectors
             own |= {"gauge": self.fit_scorer.archive(), "NOTICE": wordllama_notice()}
-        return common_parts(self.network.archive, self.lexicon.fields()) | own
+        return self.network.parts() | vocabulary_part(self.lexicon.fields()) | own
 
     @property
     def topics(self) -> list[Topic]:
@@ -143,3 +143,13 @@ class Fitted:
         ]
         topic, fits = self.topics[column], bool(top != NO_TOPIC)
         return Explanation(text, topic.topic, topic.name, float(shares[column]), words, fits)
+
+
+def _open_network(saved: Saved[TopicSummary], start_keras: Callable[[], None]) -> Network:
+    if "attention" in saved.files:
+        return AttentionNetwork.load(saved.path("attention"))
+    archive = saved.path("network").read_bytes()
+    start_keras()
+    from tan_ntm_tf.apps.topics.model.keras_network import KerasNetwork
+
+    return KerasNetwork(archive)

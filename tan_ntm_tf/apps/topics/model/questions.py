@@ -6,9 +6,9 @@ import numpy as np
 import regex
 
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.embeddings.pieces import Meanings, wordllama
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text import languages
-from tan_ntm_tf.text.meaning import Meanings, wordllama
 from tan_ntm_tf.text.patterns import NOT_WORDS, fold
 from tan_ntm_tf.text.vocabulary import MAX_WORDS, WORD
 

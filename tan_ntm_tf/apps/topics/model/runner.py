@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
-from tan_ntm_tf.apps.topics.model.network import ArrayNetwork, Network, proportions
+from tan_ntm_tf.apps.topics.model.network import AttentionNetwork, Network
 from tan_ntm_tf.apps.topics.model.results import Floats, NetworkOutput
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.devices import cores
@@ -18,9 +18,9 @@ from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.passages import Passages
 from tan_ntm_tf.training.progress import counted
 
-CHUNK_DOCUMENTS = 10_000  # enough to fill batches with documents of like length
-CHUNK_CHARACTERS = 2_000_000
-MANY_CHUNKS = 4  # with fewer, starting processes costs what they save
+# Each different word of a chunk is looked up once, so a large chunk costs less for each text.
+CHUNK_DOCUMENTS, CHUNK_CHARACTERS = 20_000, 6_000_000
+MANY_CHUNKS = 3  # with fewer, starting processes costs what they save
 MAX_WORKERS = 8
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -62,11 +62,15 @@ class NetworkRunner:
             if self.fit_scorer
             else np.full(len(corpus), np.nan)
         )
-        return corpus, proportions(self.network, corpus), scores
+        return corpus, self.network.proportions(corpus), scores
 
     def _each(self, chunks: Iterator[Passages]) -> Iterator[tuple[Passages, Found]]:
         first, workers = [*islice(chunks, MANY_CHUNKS)], min(cores(), MAX_WORKERS)
-        if len(first) < MANY_CHUNKS or workers < 2 or not isinstance(self.network, ArrayNetwork):
+        if (
+            len(first) < MANY_CHUNKS
+            or workers < 2
+            or not isinstance(self.network, AttentionNetwork)
+        ):
             yield from ((chunk, self.find(chunk.texts)) for chunk in chain(first, chunks))
             return
         # Unlike the standard library's, these processes do not run the caller's script again.
@@ -77,7 +81,7 @@ class NetworkRunner:
         try:
             for chunk in chain(first, chunks):
                 waiting.append((chunk, pool.submit(_find, chunk.texts)))
-                if len(waiting) > 2 * workers:
+                if len(waiting) > workers + 1:
                     yield waiting[0][0], waiting.popleft()[1].result()
             yield from ((chunk, future.result()) for chunk, future in waiting)
         finally:

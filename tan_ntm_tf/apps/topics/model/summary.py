@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from tan_ntm_tf.apps.saved import Fields, Summary
 from tan_ntm_tf.apps.topics.model.settings import Preset, describe_preset
-from tan_ntm_tf.config import Encoder
 from tan_ntm_tf.errors import InputError
 
 MAX_NAME = 200  # characters
@@ -91,8 +90,7 @@ class TopicSummary(Summary):
     seed: int
     version: str
     preset: Preset
-    encoder: Encoder
-    pretrained: str | None = None
+    encoder: str = ""  # of a Keras network
     shared_lines: int = 0
     passages: int = 0
     sampled: int = 0  # documents that it learned from, if not all
@@ -101,7 +99,7 @@ class TopicSummary(Summary):
     keep_words: list[str] = field(default_factory=list)
     synonyms: list[list[str]] = field(default_factory=list)
     steered_by: str = ""
-    notes: list[str] = field(default_factory=list)  # on how the steering went
+    notes: list[str] = field(default_factory=list)  # on how the fit went
     retired: list[int] = field(
         default_factory=list
     )  # the numbers of an earlier model's lost topics
@@ -115,6 +113,8 @@ class TopicSummary(Summary):
     @classmethod
     def from_fields(cls, fields: Fields) -> Self:
         fields.pop("companions", None)
+        if pretrained := fields.pop("pretrained", None):  # formats 1 and 2 name it apart
+            fields["encoder"] += f" ({pretrained})"
         fields["edits"] = [*map(Edit.from_fields, fields.get("edits", []))]
         fields["report_columns"] = ReportColumns(**fields.get("report_columns", {}))
         return cls([*map(Topic.from_fields, fields.pop("topics"))], **fields)
@@ -165,7 +165,7 @@ class TopicSummary(Summary):
         shared = self.shared_lines
         choices = {
             "Preset": self.preset_note,
-            "Encoder": self.encoder + (f" ({self.pretrained})" if self.pretrained else ""),
+            "Encoder": self.encoder,
             "Trained on": f"a sample of {self.sampled:,} of " * bool(self.sampled)
             + f"{self.documents:,} documents"
             + f", in {self.passages:,} passages" * bool(self.passages),
@@ -176,7 +176,7 @@ class TopicSummary(Summary):
             "Synonyms": _abridged(["=".join(group) for group in self.synonyms]),
             "Steered by": self.steered_by,
             "Vocabulary": f"{self.words:,} words, {self.phrases:,} of them phrases",
-            "Started from": self.vectors,
+            "Word vectors": self.vectors,
             "Embeddings": self.embeddings or "",
             "Epochs": f"{self.epochs}{', until converged' if self.converged else ''}",
             "Seed": str(self.seed),

@@ -1,0 +1,1 @@
+"""Topic attention over word vectors: the default model, in NumPy."""

@@ -1,0 +1,1 @@
+"""What words and texts mean, by vectors from outside the corpus."""
