@@ -115,6 +115,6 @@ def most_topics(documents: int, words: int, wanted: int | None, given: int) -> i
             f"are {given}. {remedy}"
         )
     raise InputError(
-        f"Too little text for {topics} topics: {words} words recur without being everywhere, in "
+        f"Too little text for {topics} topics: {words} words recur, in "
         f"{documents} of the {given:,} documents. Check that this is the text. {remedy}"
     )

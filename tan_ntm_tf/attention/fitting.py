@@ -21,7 +21,7 @@ MAX_EPOCHS = 60
 TOLERANCE = 3e-4  # the share of the loss that an epoch must remove
 
 
-class Trained(NamedTuple):
+class AttentionFit(NamedTuple):
     attention: WordAttention
     epochs: int
     converged: bool
@@ -29,15 +29,16 @@ class Trained(NamedTuple):
 
 def fit_attention(
     counts: Any, word_vectors: Floats, targets: Floats, epochs: int | None = None
-) -> Trained:
+) -> AttentionFit:
     """`word_vectors` are h, (V, E). Each row of `targets`, (B, K), adds up to 1.
 
-    An epoch is one step of L-BFGS, which reads all the texts. None runs until the loss settles.
+    An epoch is one step of L-BFGS, which reads all the texts. It stops after `epochs`, or
+    when no step helps. None stops as soon as the loss settles.
     """
     loss = Loss.of(counts, word_vectors, targets)
     options = {"maxiter": epochs or MAX_EPOCHS, "ftol": 0 if epochs else TOLERANCE, "maxcor": 5}
     found = minimize(loss, np.zeros(loss.size), method="L-BFGS-B", jac=True, options=options)
-    return Trained(loss.attention(found.x), found.nit, not epochs)
+    return AttentionFit(loss.attention(found.x), found.nit, not epochs and found.nit < MAX_EPOCHS)
 
 
 @dataclass(frozen=True, eq=False)

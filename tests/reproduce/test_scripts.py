@@ -84,7 +84,7 @@ def test_a_run_is_recorded_labelled_and_serves_every_table(script, out, trained)
     assert {path.suffix for path in out.glob("cpu/tables/table3.*")} == {".md", ".csv", ".tex"}
 
 
-def test_a_baseline_keeps_its_own_vectors_at_the_papers_sizes(data, out, monkeypatch):
+def test_a_baseline_keeps_its_own_embeddings_at_the_papers_sizes(data, out, monkeypatch):
     monkeypatch.setitem(BASELINE_FILES["w-lda"], "VECTOR_WIDTH", 50)  # its config has no width
     monkeypatch.setattr(cells, "USES_VECTORS", {*USES_VECTORS, "w-lda"})
     write(data / "glove/glove.6B.200d.txt", "t0w1 1 2 3\n")

@@ -50,7 +50,7 @@ def _subjects(results: Results) -> Table:
         if any(map(_is_whole, cells)):
             means = [_mean(own, "nmi", 3) for own in cells]
             label = _label(method, [runs for own in cells for runs in own])
-            rows.append([label, *means, _mean(_cells(results, english, method), "seconds", 0)])
+            rows.append([label, *means])
     sizes = [len(names) for names in columns.values()]
     notes = [
         "Each cell is the NMI between a text's top topic and its label, from 0 to 1, as a mean "
@@ -58,11 +58,9 @@ def _subjects(results: Results) -> Table:
         f"We chose our settings on {sizes[0]} English corpora and kept {sizes[1]} back. The other "
         "tools were not tuned. Not English is German news, which we also tuned on, and Chinese "
         "abstracts.",
-        "Sec. is the processor time of a fit. Ours includes finding the words, and the other tools "
-        "start from our words.",
         *_not_run(results),
     ]
-    header = ["Method (n)", *columns, "Sec."]
+    header = ["Method (n)", *columns]
     return Table("labelled", "Topics against known subjects", header, {"": rows}, notes)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tan_ntm_tf import TopicModel
 from tan_ntm_tf.apps.topics.fitting import sample
-from tan_ntm_tf.apps.topics.fitting.document_vectors import read_own_vectors
+from tan_ntm_tf.apps.topics.fitting.document_vectors import read_own_embeddings
 from tan_ntm_tf.corpus.demo import news_texts
 from tests.helpers import ROOT, csv_rows, write
 from tests.reviews import reviews, topic_of
@@ -99,6 +99,7 @@ def test_embeddings_decide_which_documents_belong_together(tmp_path):
     [
         (np.ones((3, 4)), r"shape \(3, 4\), and there are 2 documents"),
         (np.ones(2), "shape"),
+        (np.zeros((2, 4)), "are the same"),
         ([[1, np.nan], [1, 1]], "not finite"),
         ([["a"], ["b"]], "array of numbers"),
         ("missing.npy", "Cannot read missing.npy"),
@@ -106,4 +107,21 @@ def test_embeddings_decide_which_documents_belong_together(tmp_path):
 )
 def test_bad_embeddings_are_refused_with_the_cause(source, cause):
     with pytest.raises(ValueError, match=cause):
-        read_own_vectors(source, 2)
+        read_own_embeddings(source, 2)
+
+
+def test_a_topic_has_only_its_own_texts_words_and_an_empty_one_has_none():
+    answers = ["late; parcel; delivery", "cold; soup; food", "refund; card; payment"]
+    with pytest.warns(UserWarning, match="No texts were left for 1 of the topics"):
+        model = TopicModel(4, embeddings="builtin").fit(answers * 20)
+    *used, empty = model.topics_
+    assert {frozenset(t.words) for t in used} == {frozenset(w) for w in model.tokenize(answers)}
+    assert (empty.name, empty.words, empty.npmi, empty.share) == ("no texts", [], None, 0)
+    assert not model._model.summary.has_users_work
+    assert {*model.merge(0, 1).topics_[0].words} == {*used[0].words, *used[1].words}
+
+
+def test_one_coded_label_keeps_to_its_own_subject():
+    coded = ["Post" if label == "post" and n < 40 else None for n, label in enumerate(LABELS)]
+    tops = TopicModel().fit(TEXTS, coded).predict(TEXTS)
+    assert (tops == 0).tolist() == [label == "post" for label in LABELS]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tan_ntm_tf.apps.checks import MAX_TOPICS
+from tan_ntm_tf.apps.topics.fitting.topic_words import listed_words, npmi_of
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput
 from tan_ntm_tf.apps.topics.model.summary import (
@@ -18,7 +19,7 @@ from tan_ntm_tf.apps.topics.model.summary import (
     with_names,
 )
 from tan_ntm_tf.errors import InputError
-from tan_ntm_tf.metrics import Coherence, top_words
+from tan_ntm_tf.metrics import Coherence
 
 
 def edited(
@@ -106,9 +107,7 @@ def _describe(
     parents = {min(group): group for group in edit.merged}
     halves = {number: pair[:1] for pair in edit.split for number in pair}
     shares = np.array([topic.share for topic in before.topics]) @ _flows(before, after, output)
-    words = top_words(
-        np.pad(after.edited_topics.words, [(0, 0), (1, 0)]), ["", *after.lexicon.words]
-    )
+    words = listed_words(after.edited_topics.words, after.lexicon.words)
     scorer = (
         Coherence(output.corpus.without_empty()) if output and len(output.corpus.tokens) else None
     )
@@ -129,7 +128,7 @@ def _describe(
             for topic in [*topics, *(t for t in old.values() if t.topic > number)]
             if topic.topic not in parents.get(number, ())
         )
-        npmi = scorer.mean([own]) if scorer else None
+        npmi = npmi_of(own, scorer) if scorer else None
         topics.append(Topic(number, name * is_free, own, share, npmi))
     return with_names(topics)
 

@@ -87,7 +87,7 @@ def from_seeds(grouping: Grouping, evidence: Vectors, mentions: Vectors) -> Anch
     is_heir = is_present | (np.arange(len(peaks)) == vague)
     if written[vague] < CLEAR and 0 < is_left.mean() < 1.5 / is_heir.sum():
         pulls[is_left, vague] = np.maximum(pulls[is_left].max(axis=1), 0) + 1e-3
-        return Anchors(np.where(is_heir, pulls, -np.inf), fit, is_left & False, vague)
+        return Anchors(np.where(is_heir, pulls, -np.inf), fit, np.zeros_like(is_left), vague)
     return Anchors(np.where(is_present, pulls, -np.inf), fit, is_left)
 
 
@@ -109,8 +109,9 @@ def from_earlier(grouping: Grouping, tops: Groups, scores: Vectors, shares: Vect
     """From an earlier model's top topics and fit scores for these documents, and its own shares."""
     fit = _in_fine_groups(grouping, scores[:, None])[:, 0]
     is_left = (fit < DOUBTFUL) & (fit.min() < NEW)
-    votes = grouping.smoothed((tops[:, None] == np.arange(len(shares))).astype(np.float32), STEPS)
-    sizes = np.bincount(votes.argmax(axis=1)[~is_left], minlength=len(shares))
+    own = (tops[:, None] == np.arange(len(shares))).astype(np.float32)
+    votes = (own + 2 * grouping.smoothed(own, STEPS)) / 3  # neighbours alone favour a large topic
+    sizes = own[~is_left].sum(axis=0)
     persists = sizes >= np.maximum(GONE * shares * (~is_left).sum(), 3)
     best = np.max(votes * persists, axis=1, keepdims=True)
     pulls = np.where(persists, votes - best + 2 * (fit[:, None] - DOUBTFUL), -np.inf)
@@ -120,7 +121,8 @@ def from_earlier(grouping: Grouping, tops: Groups, scores: Vectors, shares: Vect
 def _settled(grouping: Grouping, groups: Groups, pulls: Vectors) -> Groups:
     for _ in range(ROUNDS):
         scores = grouping.vectors @ normalize(grouping.means(groups, pulls.shape[1])).T + pulls
-        if np.array_equal(groups, groups := scores.argmax(axis=1)):
+        before, groups = groups, scores.argmax(axis=1)
+        if np.array_equal(before, groups):
             break
     return groups
 

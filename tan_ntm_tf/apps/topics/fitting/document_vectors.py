@@ -14,7 +14,7 @@ from tan_ntm_tf.apps.topics.model.settings import BUILTIN, TopicSettings
 from tan_ntm_tf.embeddings.model_files import ENGLISH, MULTILINGUAL, MissingFileError, ModelFiles
 from tan_ntm_tf.embeddings.pieces import Vectors
 from tan_ntm_tf.embeddings.sentences import SentenceModel
-from tan_ntm_tf.errors import InputError
+from tan_ntm_tf.errors import InputError, TanNtmError
 from tan_ntm_tf.text.languages import is_english, is_mixed, stop_words
 from tan_ntm_tf.training.progress import counted
 
@@ -44,8 +44,8 @@ def document_vectors(
     weights = neighbours.ENGLISH if in_english else neighbours.OTHER_LANGUAGES
     if in_several:  # their words would part the languages
         weights = neighbours.SENTENCES_ALONE
-    if settings.has_own_vectors:
-        own = read_own_vectors(given, documents)[sample.rows[sample.pool.ids]]
+    if settings.has_own_embeddings:
+        own = read_own_embeddings(given, documents)[sample.rows[sample.pool.ids]]
         return DocumentVectors(own, weights, _without_path(given))
     texts = texts_to_embed(sample, in_english and not in_several)
     if given is not None:
@@ -55,16 +55,17 @@ def document_vectors(
     files = ENGLISH if in_english and not in_several else MULTILINGUAL
     try:
         model = SentenceModel(files)
-    except MissingFileError:
-        note = (
-            f"The sentence model {files.name} could not be downloaded, so the built-in vectors "
-            "were used. Fit again with a network for better topics."
-        )
+    except TanNtmError as error:
+        if isinstance(error, MissingFileError):
+            cause = "could not be downloaded. Fit again with a network for better topics."
+        else:  # as where ONNX Runtime has no package for the system
+            cause = f"could not be run ({error.__cause__})."
+        note = f"The built-in vectors were used, because the sentence model {files.name} {cause}"
         return DocumentVectors(None, builtin, BUILTIN, [note])
     return DocumentVectors(_embedded(model, texts, verbose), weights, files.name)
 
 
-def read_own_vectors(source: Any, documents: int) -> Vectors:
+def read_own_embeddings(source: Any, documents: int) -> Vectors:
     is_named = isinstance(source, str | os.PathLike)
     name = str(source) if is_named else "embeddings"
     try:
@@ -81,6 +82,8 @@ def read_own_vectors(source: Any, documents: int) -> Vectors:
         )
     if not np.isfinite(vectors).all():
         raise InputError(f"{name} has numbers that are not finite. Give such a document zeros.")
+    if documents > 1 and (vectors == vectors[0]).all():
+        raise InputError(f"All rows of {name} are the same. Check how they were made.")
     return vectors
 
 

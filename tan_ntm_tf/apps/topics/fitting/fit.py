@@ -11,6 +11,7 @@ from tan_ntm_tf import __version__
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.fitting.stages import learn, prepare
 from tan_ntm_tf.apps.topics.fitting.starting_groups import Start
+from tan_ntm_tf.apps.topics.fitting.topic_words import listed_words, npmi_of
 from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.fitted_rows import text_checksums
@@ -20,7 +21,7 @@ from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary, with_names
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import say
-from tan_ntm_tf.metrics import Coherence, top_words
+from tan_ntm_tf.metrics import Coherence
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
 
@@ -48,11 +49,13 @@ def fit(
         np.where(np.arange(start.count) < len(start.given), -1, -shares), kind="stable"
     )
     network, shares = learned.runner.network.reordered(order), shares[order]
+    # The paper's model learns its words without the groups.
+    is_empty = ~np.isin(order, start.groups) & (shares == 0) & (settings.preset != "paper")
     for rows in in_parts(output.proportions):
         rows[:] = rows[:, order]
     centres = learned.centres[order].astype(float)
     summary = TopicSummary(
-        topics=_describe(network, learned.output.corpus, shares, start),
+        topics=_describe(network, learned.output.corpus, shares, is_empty, start),
         documents=len(texts),
         language=lexicon.language,
         stop_words=list(settings.stop_words),
@@ -94,20 +97,23 @@ def _inheriting(settings: TopicSettings, earlier: TopicSummary) -> TopicSettings
     )
 
 
-def _describe(network: Network, corpus: Corpus, shares: Any, start: Start) -> list[Topic]:
-    weights = np.pad(network.word_distributions(), [(0, 0), (1, 0)])  # by id
-    words, scorer = top_words(weights, corpus.vocabulary), Coherence(corpus.without_empty())
-    topics = []
-    for column, (number, own) in enumerate(zip(start.numbers, words, strict=True)):
-        is_absent = number in start.given and column not in start.groups  # its words are chance
-        name, npmi = start.given.get(number, ""), None if is_absent else scorer.mean([own])
-        topics.append(Topic(number, name, [] if is_absent else own, float(shares[column]), npmi))
+def _describe(
+    network: Network, corpus: Corpus, shares: Any, is_empty: Any, start: Start
+) -> list[Topic]:
+    """The words of a topic that `is_empty` would be chance."""
+    words = listed_words(network.word_distributions(), corpus.vocabulary[1:])
+    scorer, topics = Coherence(corpus.without_empty()), []
+    for column, number in enumerate(start.numbers):
+        own, name = [] if is_empty[column] else words[column], start.given.get(number, "")
+        topics.append(Topic(number, name, own, float(shares[column]), npmi_of(own, scorer)))
     return with_names(topics)
 
 
 def _notes(model: Fitted, output: NetworkOutput, start: Start, known: Known) -> list[str]:
-    """What the user should hear of their steering."""
+    """What the user should hear of their choices."""
     summary, lexicon, notes = model.summary, model.lexicon, list(start.notes)
+    if empty := sum(not t.words and t.topic not in start.given for t in summary.topics):
+        notes.append(f"No texts were left for {empty} of the topics. Ask for fewer.")
     if known.labels:
         labels = np.array(known.label_numbers(summary.documents))
         if differing := np.sum((labels >= 0) & (labels != model.edited_topics.read(output).tops)):

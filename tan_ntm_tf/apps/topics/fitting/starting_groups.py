@@ -103,9 +103,14 @@ class Starter:
         """How many topics to discover: as many as the rows that are left would have had."""
         if self.wanted:
             return int(self.wanted) - anchored
-        left = anchors.is_left.mean()
-        free = round(self.grouping.best_count(self.sample.most_topics) * left + 0.3) if left else 0
-        least = 2 - int(anchors.is_present.sum())
+        present, left = int(anchors.is_present.sum()), anchors.is_left.mean()
+        if present == 1 and not left:  # one label alone cannot show what lies outside it
+            free = self.grouping.best_count(self.sample.most_topics) - 1
+        elif left:
+            free = round(self.grouping.best_count(self.sample.most_topics) * left + 0.3)
+        else:
+            free = 0
+        least = 2 - present
         return int(max(0, least, min(free, self.sample.most_topics - anchored)))
 
     def _evidence(self, seeds: Mapping[str, str]) -> tuple[Vectors, Vectors]:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
-from tan_ntm_tf.apps.topics.fitting.document_vectors import read_own_vectors
+from tan_ntm_tf.apps.topics.fitting.document_vectors import read_own_embeddings
 from tan_ntm_tf.apps.topics.fitting.stages import learn, prepare
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.errors import InputError, warn
@@ -41,9 +41,9 @@ def try_counts(
     texts: Sequence[str], counts: Sequence[int], settings: TopicSettings
 ) -> Iterator[Trial]:
     training, held_out = split_texts(texts, settings.seed)
-    if settings.has_own_vectors:
+    if settings.has_own_embeddings:
         rows = {text: row for row, text in enumerate(texts)}
-        vectors = read_own_vectors(settings.embeddings, len(texts))
+        vectors = read_own_embeddings(settings.embeddings, len(texts))
         settings = replace(settings, embeddings=vectors[[rows[text] for text in training]])
     try:
         prepared = prepare(training, replace(settings, n_topics=max(counts)), True, Known())

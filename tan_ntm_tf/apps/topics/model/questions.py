@@ -39,7 +39,8 @@ def find_topics(model: Fitted, query: str) -> list[Match]:
     topics = np.einsum("tw,twe->te", weights, own.reshape(*weights.shape, -1))
     topics /= np.linalg.norm(topics, axis=1, keepdims=True) + 1e-12
     is_named = np.array([topic.is_named for topic in model.topics])
-    cosines = np.maximum(topics @ asked[0], is_named * (names @ asked[0]))
+    has_words = np.array([bool(topic.words) for topic in model.topics])
+    cosines = np.maximum(has_words * (topics @ asked[0]), is_named * (names @ asked[0]))
     row_topics = model.read([query])
     shares = row_topics.proportions[0] * (row_topics.tops[0] >= 0)
     scores = (1 - NETWORK_WEIGHT) * cosines + NETWORK_WEIGHT * shares

@@ -53,7 +53,7 @@ class TopicSettings:
         return isinstance(self.embeddings, str) and self.embeddings == BUILTIN
 
     @property
-    def has_own_vectors(self) -> bool:
+    def has_own_embeddings(self) -> bool:
         """Whether `embeddings` has a row for each document."""
         if isinstance(self.embeddings, str | os.PathLike):
             return Path(self.embeddings).suffix.lower() == ".npy"
@@ -62,7 +62,7 @@ class TopicSettings:
     @property
     def may_divide_documents(self) -> bool:
         """Into passages. The paper does not, and a user's own vectors are of whole documents."""
-        return self.preset != "paper" and not self.has_own_vectors
+        return self.preset != "paper" and not self.has_own_embeddings
 
 
 def describe_preset(preset: Preset) -> str:

@@ -17,7 +17,7 @@ NAME_WORDS = 3
 class Topic:
     """`share` is of the training texts, or of their passages, that are not blank.
 
-    `npmi` is None where it was not measured. A seed that no document has gets no words.
+    `npmi` is None where it was not measured. A topic that no document has gets no words.
     """
 
     topic: int
@@ -186,7 +186,7 @@ class TopicSummary(Summary):
 
 
 def default_name(words: Sequence[str]) -> str:
-    return ", ".join(words[:NAME_WORDS])
+    return ", ".join(words[:NAME_WORDS]) or "no texts"
 
 
 def checked_name(name: Any, of: str) -> str:
