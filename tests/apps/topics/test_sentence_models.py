@@ -144,7 +144,7 @@ def test_without_a_network_it_says_so_and_records_the_built_in_vectors(fitted, t
         (TEXTS, ENGLISH),
         ([*TEXTS, *GERMAN[:3]], ENGLISH),
         ([*TEXTS, *GERMAN], MULTILINGUAL),
-        ([*TEXTS, *["房间很干净，但是我们的早餐太少了"] * 25], MULTILINGUAL),
+        ([*TEXTS, *(f"{n}号房间很干净，但是我们的早餐太少了" for n in range(25))], MULTILINGUAL),
         (GERMAN, MULTILINGUAL),
         (pairs("pizza cheese towel pillow parcel refund"), ENGLISH),
         (pairs("formaggio asciugamano cuscino pacco rimborso albergo"), MULTILINGUAL),
