@@ -56,7 +56,7 @@ def parts(results: Results) -> list[Table]:
         f"Mean NMI over {len(english)} English corpora and {seeds} seeds, with as many topics as "
         "labels. Each fit leaves out a fifth of the texts, and Unseen is the score of those. The "
         "other columns score the fitted texts a fifth at a time, which gives a higher NMI than a "
-        "whole corpus does.",
+        "whole corpus does. Skewed is the mean of the two corpora whose subjects are very unequal.",
         "Sec. is the processor time of the sentence model, the groups and the attention.",
     ]
     header = ["Model", *columns, "Sec."]

@@ -8,37 +8,41 @@ from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words
 from tan_ntm_tf.apps.topics.fitting.training import Trained, vectors_from_file
 from tan_ntm_tf.apps.topics.model.network import AttentionNetwork
+from tan_ntm_tf.apps.topics.model.results import Floats
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.attention.fitting import fit_attention
+from tan_ntm_tf.attention.word_attention import WordAttention
+from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.embeddings.pieces import Meanings, Vectors
 
 
 def train_attention(sample: Sample, targets: Vectors, settings: TopicSettings) -> Trained:
     """`targets` are the proportions that each text of the pool should get."""
+    name, vectors = _word_vectors(sample, settings)
+    is_coded = sample.labels >= 0  # and so beyond doubt
+    targets[is_coded] = members(sample.labels[is_coded], targets.shape[1]).toarray()
+    counts = sample.pool.sparse_counts()
+    attention, epochs, converged = fit_attention(counts, vectors, targets, settings.epochs)
+    network = AttentionNetwork.of(attention, _topic_words(attention, sample.corpus))
+    return Trained(network, name, epochs, converged)
+
+
+def _word_vectors(sample: Sample, settings: TopicSettings) -> tuple[str, Vectors]:
+    """Their name, and a row for each word id. That is zero for a word which has no vector."""
     if settings.vectors:
         found = vectors_from_file(settings.vectors, sample.corpus.vocabulary)
         name, matrix = found.name, np.nan_to_num(found.matrix)
     else:
         words = sample.lexicon.forms(["", *sample.lexicon.words])
         name, matrix = "WordLlama", Meanings(sample.pieces, words).of(words)
-    vectors = centred(matrix) * matrix.any(axis=1, keepdims=True)  # a word may have none
+    return name, centred(matrix) * matrix.any(axis=1, keepdims=True)
 
-    is_coded = sample.labels >= 0  # and so beyond doubt
-    targets[is_coded] = members(sample.labels[is_coded], targets.shape[1]).toarray()
-    counts = sample.pool.sparse_counts()
-    attention, epochs, converged = fit_attention(counts, vectors, targets, settings.epochs)
 
-    counts = sample.corpus.sparse_counts()
-    tops, has_word = (
-        members(attention.logits(counts).argmax(axis=1), len(attention.bias)),
-        counts.sign(),
-    )
+def _topic_words(attention: WordAttention, corpus: Corpus) -> Floats:
+    """From the texts that the model gives to each topic."""
+    counts = corpus.sparse_counts()
+    tops = members(attention.logits(counts).argmax(axis=1), len(attention.bias))
+    has_word = counts.sign()
     spread = has_word.sum(axis=0)
     weights = describing_words((tops.T @ has_word).toarray(), tops.sum(axis=0), spread)
-    weights = (weights + 1e-9 * spread / spread.max())[:, 1:]  # no word is impossible
-    scores, rarity, bias, described = (
-        np.asarray(array, np.float32)
-        for array in (attention.scores, attention.rarity, attention.bias, weights)
-    )
-    network = AttentionNetwork(scores, rarity, bias, attention.sharpness, described)
-    return Trained(network, name, epochs, converged)
+    return np.asarray(weights + 1e-9 * spread / spread.max())[:, 1:]  # no word is impossible

@@ -115,16 +115,17 @@ class Starter:
 
     def _evidence(self, seeds: Mapping[str, str]) -> tuple[Vectors, Vectors]:
         """Each document's cosine with each seed, and whether it has its name or a term of it."""
-        documents = Meanings(self.sample.pieces, self.sample.pool_forms).of(self.sample.pool_forms)
-        has_word = self.sample.pool.sparse_counts().sign()
+        sample = self.sample
+        documents = Meanings(sample.pieces, sample.pool_forms).of(sample.pool_forms)
+        has_word = sample.pool.sparse_counts().sign()
         vectors, mentions = [], []
         for name, words in seeds.items():
             longer = self._spelled_out(name)
-            forms = self.sample.lexicon.forms([" ".join([name, *longer]), words])
-            named, described = Meanings(self.sample.pieces, forms).of(forms)
+            forms = sample.lexicon.forms([" ".join([name, *longer]), words])
+            named, described = Meanings(sample.pieces, forms).of(forms)
             vectors.append(named / 2 + described)
             listed = re.split(r"[,;|/\n]| & | and ", f"{name},{words}")
-            terms = self.sample.lexicon.encode([*listed, *longer]).without_empty()
+            terms = sample.lexicon.encode([*listed, *longer]).without_empty()
             needed = terms.sparse_counts().sign()
             mentions.append(((has_word @ needed.T).toarray() == needed.sum(axis=1)).any(axis=1))
         cosines = normalize(documents - documents.mean(axis=0)) @ normalize(vectors).T

@@ -45,14 +45,19 @@ class AttentionNetwork:
     words: NDArray[np.float32]  # in proportion to each topic's distribution
 
     @classmethod
+    def of(cls, attention: WordAttention, words: Floats) -> Self:
+        arrays = attention.scores, attention.rarity, attention.bias
+        scores, rarity, bias = (array.astype(np.float32) for array in arrays)
+        return cls(scores, rarity, bias, attention.sharpness, words.astype(np.float32))
+
+    @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as arrays:
             return cls(**{**arrays, "sharpness": float(arrays["sharpness"])})
 
     @cached_property
     def attention(self) -> WordAttention:
-        arrays = (array.astype(float) for array in (self.scores, self.rarity, self.bias))
-        scores, rarity, bias = arrays
+        scores, rarity, bias = (own.astype(float) for own in (self.scores, self.rarity, self.bias))
         return WordAttention(scores, rarity, bias, self.sharpness)
 
     def parts(self) -> dict[str, bytes]:
