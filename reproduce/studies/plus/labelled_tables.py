@@ -54,7 +54,8 @@ def _subjects(results: Results) -> Table:
     sizes = [len(names) for names in columns.values()]
     notes = [
         "Each cell is the NMI between a text's top topic and its label, from 0 to 1, as a mean "
-        "over the corpora and (n) seeds. Only the first row is not told the number of labels.",
+        "over the corpora and at least (n) seeds. Only the first row is not told the number of "
+        "labels.",
         f"We chose our settings on {sizes[0]} English corpora and kept {sizes[1]} back. The other "
         "tools were not tuned. Not English is German news, which we also tuned on, and Chinese "
         "abstracts.",
