@@ -23,7 +23,7 @@ from reproduce.paper.trials import TRIALS
 from reproduce.records import Record, write_record
 from reproduce.render.results import our_records
 from tan_ntm_tf import devices
-from tan_ntm_tf.errors import TanNtmError, complain
+from tan_ntm_tf.errors import MissingExtraError, TanNtmError, complain
 from tan_ntm_tf.files import discard_drafts, write_text
 from tan_ntm_tf.training.checkpoint import discard_checkpoint
 
@@ -203,6 +203,8 @@ class Runner:
             yield
         except BrokenPipeError:
             raise
+        except MissingExtraError as error:  # the row stays empty, and that is no failure
+            say(f"Skipped {task}. {error}")
         except (TanNtmError, OSError) as error:
             if str(error) not in self.failures:
                 complain(error)
