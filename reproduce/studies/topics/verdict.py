@@ -155,15 +155,16 @@ def _selection(records: Sequence[Record]) -> str:
 
 def _schedule(records: Sequence[Record]) -> str:
     """On Yelp, where our runs with and without the decay have the same length."""
-    first = [record for record in records if record["seed"] == 0]
-    cells = [runs_of(first, "yelp", method) for method in ("w-tan", "w-tan-decay", "t-tan")]
+    cells = [runs_of(records, "yelp", method) for method in ("w-tan", "w-tan-decay", "t-tan")]
     if not all(cells):
         return ""
-    without, with_decay, t_tan = (mean(runs, "Train") for runs in cells)
+    without, with_decay, t_tan = (
+        f"{mean(runs, 'Train'):.3f} ({len(runs)} run{'s' * (len(runs) > 1)})" for runs in cells
+    )
     return (
         "The paper also lowers the learning rate during training for T-TAN alone. On "
-        f"{_corpus(cells[2][0])}, T-TAN scores {t_tan:.3f}, and W-TAN scores {without:.3f} without "
-        f"that decay and {with_decay:.3f} with it (one run each)."
+        f"{_corpus(cells[2][0])}, T-TAN scores {t_tan}, and W-TAN scores {with_decay} with that "
+        f"decay and {without} without it."
     )
 
 
