@@ -57,6 +57,7 @@ def test_transform_encodes_a_part_at_a_time_with_the_same_result(
 ):
     texts, sizes, read = [*reviews()[0][:23], "zzz"], [], runner.NetworkRunner.find
     monkeypatch.setattr(runner, "CHUNK_DOCUMENTS", 10)
+    monkeypatch.setattr(runner, "cores", lambda: 1)
     monkeypatch.setattr(
         runner.NetworkRunner, "find", lambda s, t: sizes.append(len(t)) or read(s, t)
     )
