@@ -1,1 +1,1 @@
-"""Our recipe, `tan-plus`, beside the paper's models and today's tools."""
+"""The default model, `tan-plus`: beside today's tools, and part by part."""
