@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from tan_ntm_tf import TanNtmError, TopicModel
+from tan_ntm_tf.apps.topics.model.network import AttentionNetwork
 from tan_ntm_tf.text.passages import PASSAGE
 from tan_ntm_tf.text.vocabulary import learn_lexicon
 from tests.helpers import ROOT, contents, write
@@ -135,6 +136,13 @@ def test_a_folder_holds_json_and_numpy_files_and_no_path(saved):
     everything = b"".join(contents(saved).values())
     assert bytes(saved.parent) not in everything
     assert bytes(ROOT / "tan_ntm_tf") not in everything
+
+
+def test_a_network_that_was_zipped_another_way_is_saved_again_as_it_is(saved, tmp_path):
+    """An edit knows its own folder by those bytes."""
+    with np.load(next(saved.glob("attention*"))) as arrays:
+        np.savez_compressed(path := tmp_path / "other.npz", **arrays)
+    assert AttentionNetwork.load(path).parts() == {"attention": path.read_bytes()}
 
 
 def test_saving_replaces_a_model_and_keeps_other_files(fitted, folder):

@@ -1,7 +1,7 @@
 """What a topic model asks of its network, and the default one, which is a table of word scores."""
 
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol, Self
@@ -43,6 +43,7 @@ class AttentionNetwork:
     bias: NDArray[np.float32]
     sharpness: float
     words: NDArray[np.float32]  # in proportion to each topic's distribution
+    archive: bytes = b""  # the file that it came from, which another system would zip otherwise
 
     @classmethod
     def of(cls, attention: WordAttention, words: Floats) -> Self:
@@ -52,8 +53,8 @@ class AttentionNetwork:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(**{**arrays, "sharpness": float(arrays["sharpness"])})
+        with np.load(io.BytesIO(archive := path.read_bytes())) as arrays:
+            return cls(**{**arrays, "sharpness": float(arrays["sharpness"])}, archive=archive)
 
     @cached_property
     def attention(self) -> WordAttention:
@@ -61,6 +62,8 @@ class AttentionNetwork:
         return WordAttention(scores, rarity, bias, self.sharpness)
 
     def parts(self) -> dict[str, bytes]:
+        if self.archive:
+            return {"attention": self.archive}
         names = "scores", "rarity", "bias", "sharpness", "words"
         arrays = {name: getattr(self, name) for name in names}
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
@@ -81,4 +84,4 @@ class AttentionNetwork:
 
     def reordered(self, order: NDArray[np.int64]) -> Self:
         scores = np.ascontiguousarray(self.scores[:, order])
-        return replace(self, scores=scores, bias=self.bias[order], words=self.words[order])
+        return type(self)(scores, self.rarity, self.bias[order], self.sharpness, self.words[order])
