@@ -36,13 +36,13 @@ def document_vectors(
 ) -> DocumentVectors:
     """The sample was drawn from so many `documents`."""
     language, given = sample.lexicon.language, settings.embeddings
-    in_english, in_several = is_english(sample.forms, language), is_mixed(sample.forms, language)
+    in_english = is_english(sample.forms, language)
     builtin = neighbours.builtin_weights(sample.pool, in_english)
     if settings.is_builtin or settings.preset == "paper":
         return DocumentVectors(None, builtin, BUILTIN)
 
     weights = neighbours.ENGLISH if in_english else neighbours.OTHER_LANGUAGES
-    if in_several:  # their words would part the languages
+    if in_several := is_mixed(sample.forms, language):  # their words would part the languages
         weights = neighbours.SENTENCES_ALONE
     if settings.has_own_embeddings:
         own = read_own_embeddings(given, documents)[sample.rows[sample.pool.ids]]

@@ -60,8 +60,9 @@ class Grouping:
 
     def best_count(self, most: int) -> int:
         """The seed has no say in it."""
-        if 3 <= (islands := self._islands()) <= most:
-            return islands
+        count, islands = connected_components(self.graph > 0)
+        if 3 <= count <= most and self._are_subjects(islands):
+            return int(count)  # modularity likes equal sizes, and would divide the largest
         sketch = normalize(self.vectors @ self._axes[1][:, -SKETCH_WIDTH:])
         largest = max(2, min(most, len(sketch) // (2 * self.neighbours.count)))
         counts = [count for count in COUNTS if count <= largest]
@@ -100,17 +101,11 @@ class Grouping:
         centred = self.vectors - self.vectors.mean(axis=0)
         return np.linalg.eigh(centred.T @ centred)
 
-    def _islands(self) -> int:
-        """How many subjects have no link between them, or 0 if one is tiny or is a stock answer.
-
-        Modularity likes equal sizes, and would divide the largest of them.
-        """
-        count, islands = connected_components(self.graph > 0)
-        for island in range(count):
-            own = self.neighbours.vectors[islands == island]
-            if count < 2 or len(np.unique(own.round(3), axis=0)) < len(islands) / 20:
-                return 0
-        return int(count)
+    def _are_subjects(self, groups: Groups) -> bool:
+        """Not if one of them is tiny, or is the copies of a stock answer."""
+        vectors = self.neighbours.vectors.round(3)
+        distinct = (len(np.unique(vectors[groups == own], axis=0)) for own in set(groups))
+        return min(distinct) >= len(groups) / 20
 
     def _traded(self, groups: Groups, count: int) -> Groups:
         """k-means halves a large subject and lumps small ones, so one such pair trades places.
