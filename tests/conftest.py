@@ -12,7 +12,7 @@ from hypothesis import settings
 
 from tan_ntm_tf import TopicModel, cli
 from tan_ntm_tf.devices import start_keras
-from tests.reviews import reviews
+from tests.reviews import VERDICTS, reviews
 
 SLOW = (
     "parallel docs scripts tagger replicas estimator training keyphrases report steering baselines "
@@ -133,6 +133,19 @@ def hub(monkeypatch):
     cache = os.environ["TAN_NTM_HUB_CACHE"] or constants.default_cache_path
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", cache)
+
+
+@pytest.fixture
+def plain_tones(monkeypatch):
+    """In place of the sentence model for tone, a judge that knows the words of `opinions`."""
+
+    class Judge:
+        def tones(self, quotes):
+            last_words = (quote.clause.split()[-1] for quote in quotes)
+            known = {word: tone for tone, words in VERDICTS.items() for word in words.split()}
+            return [known.get(word, "neither") for word in last_words]
+
+    monkeypatch.setattr("tan_ntm_tf.apps.topics.model.tone._judge", lambda model: Judge())
 
 
 @pytest.fixture(scope="session")

@@ -41,3 +41,26 @@ UNSEEN = [
     "nothing that is known 1234",
     "parcel delay " * 1500 + "pizza " * 500,
 ]
+
+
+ASPECTS = {
+    "Food": "pizza pasta dessert salad soup steak",
+    "Staff": "waiter waitress manager hostess staff bartender",
+    "Price": "price bill cost tip charge discount",
+    "Parking": "parking garage valet driveway car traffic",
+}
+VERDICTS = {"praise": "great lovely perfect", "complaint": "awful terrible dreadful"}
+
+
+def opinions(count=240, seed=0):
+    """Texts that raise two aspects each, and for each text a clause and a tone by aspect."""
+    chance, texts, answers = random.Random(seed), [], []
+    for _ in range(count):
+        answer = {}
+        for aspect in chance.sample([*ASPECTS], 2):
+            tone, nouns = chance.choice([*VERDICTS]), chance.sample(ASPECTS[aspect].split(), 3)
+            verdict = chance.choice(VERDICTS[tone].split())
+            answer[aspect] = "the {} with the {} or {} was ".format(*nouns) + verdict, tone
+        texts.append(" but ".join(clause for clause, _ in answer.values()))
+        answers.append(answer)
+    return texts, answers

@@ -16,8 +16,6 @@ import platformdirs
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.files import replacing, require_writable_folder, write_text
 
-REMEDY = "Give another --out, or --overwrite to replace it."
-
 
 @dataclass(frozen=True)
 class Output:
@@ -27,16 +25,18 @@ class Output:
     command: str
     overwrite: bool = False
     known: str | None = None
+    flag: str = "--out"  # that named it
 
     def require_replaceable(self) -> None:
         require_writable_folder(self.path.parent)
         if self.overwrite or not self.path.exists():
             return
+        remedy = f"Give another {self.flag}, or --overwrite to replace it."
         if is_read_only(self.path):
-            raise TanNtmError(f"{self.path} is read-only. {REMEDY}")
+            raise TanNtmError(f"{self.path} is read-only. {remedy}")
         if not self.is_untouched():
             raise TanNtmError(
-                f"{self.path} exists, and is not as `tan-ntm {self.command}` left it. {REMEDY}"
+                f"{self.path} exists, and is not as `tan-ntm {self.command}` left it. {remedy}"
             )
 
     def is_untouched(self) -> bool:

@@ -23,6 +23,7 @@ MANIFEST, LOCK = "model.json", ".lock"
 SUFFIXES = {
     "network": "keras",
     "attention": "npz",
+    "mentions": "npz",
     "vocabulary": "json",
     "gauge": "npz",
     "view": "npz",

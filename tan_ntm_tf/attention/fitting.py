@@ -95,11 +95,8 @@ class Loss:
         value = -np.sum(self.targets * log_proportions, dtype=float)
         value += np.sum(self.penalties * parameters**2, dtype=float) / 2
 
-        # ∂e_k / ∂s_jk = A_jk (1 + β (s_jk - e_k)), and each sum over the texts is a sparse product.
         errors = np.exp(log_proportions) - self.targets  # (B, K)
-        pulls = errors * sureness / model.totals(counts)
-        direct = (1 + model.sharpness * model.scores) * (counts.T @ pulls)
-        by_word = model.weights * (direct - model.sharpness * (counts.T @ (pulls * evidence)))
+        by_word = model.gradient(counts, evidence, errors * sureness)
         gradient = np.vstack([self.word_vectors.T @ by_word, by_word, errors.sum(axis=0)])
         return float(value), ((gradient + self.penalties * parameters) * self.units).ravel().astype(
             float

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 Floats = NDArray[np.floating[Any]]
 
@@ -49,6 +50,25 @@ class WordAttention:
         """Of the proportions, (B, K). They are 0 for a text without a word."""
         sureness = confidence(np.diff(counts.indptr))[:, None]
         return np.asarray(sureness * self.evidence(counts) + (sureness > 0) * self.bias)
+
+    def chances(self, counts: Any) -> Floats:
+        """That each text mentions each topic, (B, K), for a model from mentions.py.
+
+        A word counts once in a text, and a text without a word mentions nothing.
+        """
+        has_word = np.diff(counts.indptr)[:, None] > 0
+        return np.asarray(expit(self.evidence(counts.sign()) + self.bias) * has_word)
+
+    def gradient(self, counts: Any, evidence: Floats, errors: Floats) -> Floats:
+        """Of a loss by the scores, (V, K). `errors` is its gradient by the `evidence`, (B, K).
+
+        ∂e_k / ∂s_jk = A_jk (1 + β (s_jk - e_k)), and each sum over the texts is a sparse product.
+        """
+        pulls = errors / self.totals(counts)
+        direct = (1 + self.sharpness * self.scores) * (counts.T @ pulls)
+        return np.asarray(
+            self.weights * (direct - self.sharpness * (counts.T @ (pulls * evidence)))
+        )
 
     def terms(self, word_ids: NDArray[np.int32]) -> Floats:
         """A_jk s_jk for one text, (L, K). Their sum over its words is its evidence."""

@@ -1,8 +1,10 @@
 """The commands that apply a saved topic model to texts."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -11,6 +13,7 @@ from tan_ntm_tf.apps.outputs import Output
 from tan_ntm_tf.apps.topics.model.summary import ReportColumns
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
+from tan_ntm_tf.cli.mentions import claim_mentions, write_mentions
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.cli.topics import load
 from tan_ntm_tf.devices import start_keras
@@ -18,12 +21,15 @@ from tan_ntm_tf.errors import TanNtmError, printable, say, warn
 from tan_ntm_tf.sheets.write import require_writable
 from tan_ntm_tf.text.entities import unescape
 
+if TYPE_CHECKING:
+    from tan_ntm_tf.apps.topics.model.fitted import Fitted
+
 
 def explain(
     model: options.Folder,
     text: Annotated[str, Argument(metavar="TEXT", help="One document, in quotation marks.")],
 ) -> None:
-    """Show a text's topic, and the words that it attends to."""
+    """Show a text's topic, the words that it attends to, and what the text mentions."""
 
     from rich.console import Console
     from rich.text import Text
@@ -56,12 +62,34 @@ def explain(
         f"{' '.join(unescape(w.word).split())} {w.weight:.0%}" for w in explanation.most_attended(8)
     )
     print("\n" + printable(f"Attention: {', '.join(words)}"))
+    if fitted.mention_table:
+        _print_mentions(fitted, text)
+
+
+def _print_mentions(model: "Fitted", text: str) -> None:
+    from tan_ntm_tf.apps.topics.model.tone import NoToneError, tone_judge
+    from tan_ntm_tf.apps.topics.report.mentions_table import Mentions
+
+    judge, mentions = None, Mentions()
+    mentions.add(model.read([text]))
+    with suppress(NoToneError):
+        judge = tone_judge(model.summary)
+    print("\nMentions:" if len(mentions) else "\nIt mentions no topic.")
+    for _, _, topic, name, chance, clause, tone in mentions.rows(model, [text], [], judge):
+        verdict = f"{chance:.0%}, {tone}" if tone else f"{chance:.0%}"
+        quote = " ".join(unescape(str(clause)).split())
+        print(printable(f"{topic:5}  {name} ({verdict}): “{quote}”"))
 
 
 def transform(
     model: options.Folder,
     source: options.Source,
     out: options.OutTable,
+    mentions: options.Mentions = None,
+    tone: Annotated[
+        bool | None,
+        Option("--tone/--no-tone", help="Whether mentions get one. Default: as in the fit."),
+    ] = None,
     text_column: options.TextColumns = None,
     id_column: options.IdColumn = None,
     sheet: options.Sheet = None,
@@ -70,19 +98,28 @@ def transform(
 ) -> None:
     """Write the input's rows with their topics added."""
     from tan_ntm_tf.apps.topics.report.labelled_table import say_tally, write_labelled
+    from tan_ntm_tf.apps.topics.report.mentions_table import Mentions
 
-    remembered = TOPIC_FOLDER.summary(model).text_columns
+    summary = TOPIC_FOLDER.summary(model)
+    remembered = summary.text_columns
     output = shell.claim_table(out, "transform", overwrite, source)
+    mentions_output = claim_mentions(mentions, overwrite, source, out)
     given = Input(source, text_column, sheet, encoding, id_column)
-    documents = given.documents(table := given.table(remembered), remembered)
+    table = given.table(remembered)
+    if not id_column and summary.report_columns.id_column in table.columns:
+        given = replace(given, id_column=summary.report_columns.id_column)
+    documents = given.documents(table, remembered)
     require_writable(out, table)
-    fitted = load(model)
-    chunks = map(
-        fitted.edited_topics.read,
-        fitted.runner.run_in_chunks(documents.each_text(), len(table.rows)),
-    )
+    fitted, found = load(model), Mentions()
+    outputs = fitted.runner.run_in_chunks(documents.each_text(), len(table.rows))
+    chunks = map(fitted.edited_topics.read, outputs)
+    if mentions_output:
+        fitted.require_mentions()
+        chunks = map(found.add, chunks)
     with shell.writing(output) as draft:
         say_tally(fitted, write_labelled(draft, fitted, table, chunks))
+    if mentions_output:
+        write_mentions(mentions_output, fitted, documents, found, tone)
 
 
 def report(

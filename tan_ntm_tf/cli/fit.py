@@ -2,22 +2,27 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from tan_ntm_tf.apps.topics.fitting.codebook import Known, as_seeds, read_labels
+from tan_ntm_tf.apps.outputs import Output
 from tan_ntm_tf.apps.topics.model.settings import BUILTIN, TopicSettings, describe_preset
 from tan_ntm_tf.apps.topics.model.summary import ReportColumns
 from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
+from tan_ntm_tf.cli.mentions import claim_mentions, write_mentions
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.cli.topics import load, print_topics
+from tan_ntm_tf.cli.topics import chosen_language_model, described, load, print_topics
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 from tan_ntm_tf.sheets.documents import Documents, find_documents
 from tan_ntm_tf.sheets.table import Table
+
+if TYPE_CHECKING:
+    from tan_ntm_tf.apps.topics.editing.language_model import LanguageModel
+    from tan_ntm_tf.apps.topics.fitting.codebook import Known
 
 
 def demo(
@@ -28,6 +33,7 @@ def demo(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Find the topics of 300 news stories, and write a report."""
+    from tan_ntm_tf.apps.topics.fitting.codebook import Known
     from tan_ntm_tf.corpus.demo import news_texts
 
     TOPIC_FOLDER.require_replaceable(out, overwrite)
@@ -58,7 +64,9 @@ def fit(
     ] = None,
     label_column: Annotated[
         str | None,
-        Option(metavar="NAME", help="A column in which some rows have their topic's name."),
+        Option(
+            metavar="NAME", help="A column in which some rows have their codes, or the word none."
+        ),
     ] = None,
     earlier: Annotated[
         Path | None,
@@ -66,6 +74,18 @@ def fit(
             "--from", metavar="MODEL", help="A model whose topics keep their numbers and names."
         ),
     ] = None,
+    clauses: options.Clauses = None,
+    mentions: options.Mentions = None,
+    tone: Annotated[
+        bool | None,
+        Option(
+            "--tone/--no-tone",
+            help="Whether mentions get one, which needs a download. Default: unless the "
+            "embeddings are builtin.",
+        ),
+    ] = None,
+    name_with: options.NameWith = None,
+    name_model: options.NameModel = None,
     language: options.Language = "auto",
     stop_words: options.StopWords = None,
     keep_words: options.KeepWords = None,
@@ -83,6 +103,9 @@ def fit(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Find topics, and write a model, a report and a table."""
+    from tan_ntm_tf.apps.topics.fitting.codebook import Known, as_seeds
+    from tan_ntm_tf.apps.topics.fitting.codes import read_codes
+
     unwanted = shell.read_words(stop_words)
     settings = TopicSettings(
         topics,
@@ -95,36 +118,56 @@ def fit(
         embeddings,
         shell.read_words(keep_words),
         shell.read_synonyms(synonyms),
+        clauses,
+        tone,
     )
+    language_model = chosen_language_model(name_with, name_model)
+    if mentions and preset == "paper":
+        raise TanNtmError("The paper's model has no mentions. Leave out --mentions or the preset.")
     given = Input(source, text_column, sheet, encoding, id_column)
     out = out or given.default_out("-topics")
     TOPIC_FOLDER.require_replaceable(out, overwrite)
     shell.require_distinct(out / LABELLED, source)
+    own_files = out, out / LABELLED, out / WORKBOOK, *filter(None, [seeds])
+    mentions_output = claim_mentions(mentions, overwrite, source, *own_files)
     codebook, before = as_seeds(seeds), load(earlier) if earlier else None
     remembered = before.summary.text_columns if before else []
     table = given.table(remembered, [label_column] if label_column else []).loaded()
-    coded = table.find_one(label_column) if label_column else None
+    coded = table.find(label_column) if label_column else None
     documents = given.documents(table, remembered, coded)
-    known = Known(codebook, [] if coded is None else read_labels(table, coded), before)
+    known = Known(codebook, [] if coded is None else read_codes(table, coded, codebook), before)
     known.require_usable(settings, len(table.rows))
     columns = ReportColumns(id_column, group_by, date_column, date_format, value_column)
     has_documents = not no_documents and (not before or before.summary.report_has_documents)
-    _fit(documents, settings, known, columns, has_documents, out, overwrite)
+    _fit(
+        documents,
+        settings,
+        known,
+        columns,
+        has_documents,
+        out,
+        overwrite,
+        mentions_output,
+        language_model,
+    )
 
 
 def _fit(
     documents: Documents,
     settings: TopicSettings,
-    known: Known,
+    known: "Known",
     columns: ReportColumns,
     has_documents: bool,
     out: Path,
     overwrite: bool,
+    mentions_output: Output | None = None,
+    language_model: "LanguageModel | None" = None,
 ) -> None:
     from tan_ntm_tf.apps.topics.model.fitted_rows import with_checksums
     from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns
     from tan_ntm_tf.apps.topics.report.labelled_table import say_tally
-    from tan_ntm_tf.apps.topics.storage.editing_in_place import writers
+    from tan_ntm_tf.apps.topics.report.mentions_table import Mentions
+    from tan_ntm_tf.apps.topics.storage.editing_in_place import analysis_of, writers
     from tan_ntm_tf.apps.topics.storage.report_files import warn_of_quotes
 
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
@@ -140,16 +183,21 @@ def _fit(
             report_columns=_remembered(documents.table, columns, inherited),
             report_has_documents=has_documents,
         )
+        if language_model:
+            summary = replace(summary, topics=described(language_model, model, output))
         model = replace(model, summary=with_checksums(summary, documents))
-        say_tally(model, model.edited_topics.read(output).tally, are_new=False)
+        row_topics = model.edited_topics.read(output)
+        say_tally(model, row_topics.tally, are_new=False)
         say("Writing the table and the report")
-        TOPIC_FOLDER.save(
-            model, out, overwrite, writers(model, documents, output, breakdowns, out, has_documents)
-        )
+        analysis = analysis_of(model, documents, output, breakdowns, out)
+        TOPIC_FOLDER.save(model, out, overwrite, writers(analysis, documents, out, has_documents))
+    if mentions_output:
+        (found := Mentions()).add(row_topics)
+        write_mentions(mentions_output, model, documents, found, settings.tone)
     if not has_documents:
         warn_of_quotes(out)
 
-    print_topics(summary)
+    print_topics(summary, analysis.typical_sentences if has_documents else ())
     print("", *map(printable, summary.notes), *[""] * bool(summary.notes), sep="\n")
     written = {"Labelled table": out / LABELLED, "Report": out / REPORT, "Workbook": out / WORKBOOK}
     shell.print_choices(summary, {"Saved in": out, **written})
@@ -175,6 +223,7 @@ def sweep(
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
+    clauses: options.Clauses = None,
     language: options.Language = "auto",
     stop_words: options.StopWords = None,
     keep_words: options.KeepWords = None,
@@ -199,6 +248,7 @@ def sweep(
         embeddings,
         shell.read_words(keep_words),
         shell.read_synonyms(synonyms),
+        clauses,
     )
     counts = _counts(topics, settings)
     given = Input(source, text_column, sheet, encoding)

@@ -96,3 +96,25 @@ TopKeywords = Annotated[
     Option(min=1, max=MAX_KEYWORDS, help="Keywords for each document. Default: the model chooses."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Clauses = Annotated[
+    bool | None,
+    Option(
+        "--clauses/--no-clauses",
+        help="Find the topics in clauses, which suits reviews. Default: if the texts call for it.",
+    ),
+]
+Mentions = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Also write a row for each mention, with its clause and its tone."),
+]
+NameWith = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        help="Send each topic's words and six texts to your language model, for a name and a "
+        "definition. Ollama is at http://localhost:11434.",
+    ),
+]
+NameModel = Annotated[
+    str | None, Option(metavar="NAME", help="Which of its models. Default: the first.")
+]

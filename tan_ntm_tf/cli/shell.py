@@ -97,19 +97,19 @@ def resumable(out: Path, has_epochs: bool = True) -> Iterator["Checkpoints"]:
             checkpoints.rmdir()
 
 
-def claim(out: Path, command: str, overwrite: bool, source: Path) -> Output:
+def claim(out: Path, command: str, overwrite: bool, source: Path, flag: str = "--out") -> Output:
     """Before any work, so that a refusal costs none."""
-    require_distinct(out, source)
+    require_distinct(out, source, flag)
     if out.is_dir():
-        raise TanNtmError(f"{out} is a folder. Give the name of a file as --out.")
-    output = as_output(out, command, overwrite)
+        raise TanNtmError(f"{out} is a folder. Give the name of a file as {flag}.")
+    output = replace(as_output(out, command, overwrite), flag=flag)
     output.require_replaceable()
     return output
 
 
-def require_distinct(out: Path, source: Path) -> None:
+def require_distinct(out: Path, source: Path, flag: str = "--out") -> None:
     if out.exists() and source.exists() and out.samefile(source):
-        raise TanNtmError(f"Writing {out} would replace the input. Give another --out.")
+        raise TanNtmError(f"Writing {out} would replace the input. Give another {flag}.")
 
 
 def remembering(model: Kind, documents: Documents) -> Kind:
@@ -131,9 +131,11 @@ def open_model(kind: Format[Own], folder: Path) -> Saved[Own]:
     return saved
 
 
-def claim_table(out: Path, command: str, overwrite: bool, source: Path) -> Output:
+def claim_table(
+    out: Path, command: str, overwrite: bool, source: Path, flag: str = "--out"
+) -> Output:
     require_format(out)
-    return claim(out, command, overwrite, source)
+    return claim(out, command, overwrite, source, flag)
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,10 +16,12 @@ from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.devices import spare_memory, start_keras
-from tan_ntm_tf.errors import TanNtmError, printable, say
+from tan_ntm_tf.errors import TanNtmError, printable, say, warn
 
 if TYPE_CHECKING:
+    from tan_ntm_tf.apps.topics.editing.language_model import LanguageModel
     from tan_ntm_tf.apps.topics.model.fitted import Fitted
+    from tan_ntm_tf.apps.topics.model.results import NetworkOutput
 
 
 def topics(
@@ -37,6 +41,8 @@ def topics(
         int | None, Option(metavar="COUNT", help="Merge along the tree until so many are left.")
     ] = None,
     undo: Annotated[bool, Option("--undo", help="Reverse the last command's edits.")] = False,
+    name_with: options.NameWith = None,
+    name_model: options.NameModel = None,
     documents: Annotated[
         Path | None,
         Option(metavar="INPUT", help="The fitted file, if labelled.csv lacks its rows."),
@@ -60,12 +66,13 @@ def topics(
         "split": [number for each in split or () for number in _numbers("--split", each)],
         "names": dict(map(_number_and_name, rename or ())),
     }
-    kinds = any(changes.values()) + (reduce is not None) + undo
+    language_model = chosen_language_model(name_with, name_model)
+    kinds = any(changes.values()) + (reduce is not None) + undo + bool(language_model)
     if kinds > 1:
-        raise TanNtmError("--undo and --reduce each need a command of their own.")
+        raise TanNtmError("--undo, --reduce and --name-with each need a command of their own.")
     if kinds:
         given = Input(documents, text_column, sheet, encoding) if documents else None
-        summary = _edit(model, changes, reduce, undo, given, overwrite)
+        summary = _edit(model, changes, reduce, undo, language_model, given, overwrite)
 
     if tree:
         from tan_ntm_tf.apps.topics.editing.tree import hierarchy
@@ -73,7 +80,7 @@ def topics(
         root = hierarchy(_open(model))
         print(json.dumps(asdict(root), indent=1) if as_json else root)
     elif as_json:
-        print(json.dumps([asdict(topic) for topic in summary.topics], indent=1))
+        print(json.dumps([topic.public_fields() for topic in summary.topics], indent=1))
     else:
         print_topics(summary)
 
@@ -83,10 +90,11 @@ def _edit(
     changes: dict[str, Any],
     count: int | None,
     undo: bool,
+    language_model: "LanguageModel | None",
     source: Input | None,
     overwrite: bool,
 ) -> TopicSummary:
-    from tan_ntm_tf.apps.topics.editing.edits import edited, undone
+    from tan_ntm_tf.apps.topics.editing.edits import edited, redescribed, undone
     from tan_ntm_tf.apps.topics.editing.tree import merges_to
     from tan_ntm_tf.apps.topics.model.fitted import Fitted
     from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
@@ -97,6 +105,10 @@ def _edit(
     revision = Revision(saved, before, given)
     if undo:
         after = undone(before)
+    elif language_model:
+        if not revision.evidence:
+            raise TanNtmError("--name-with needs the documents. Give them as --documents FILE.")
+        after = redescribed(before, described(language_model, before, revision.evidence), True)
     else:
         if count is not None:
             changes = {"merge": merges_to(before, count), "names_all": True}
@@ -109,6 +121,26 @@ def _edit(
     say(f"Undid this: {last}." if undo else f"Done: {last}. --undo reverses it.")
     say(f"Updated {', '.join(written)}.", verbose=bool(written))
     return after.summary
+
+
+def chosen_language_model(url: str | None, name: str | None) -> "LanguageModel | None":
+    if url is None:
+        if name:
+            raise TanNtmError("--name-model needs the server's address. Give --name-with URL.")
+        return None
+    from tan_ntm_tf.apps.topics.editing.language_model import LanguageModel
+
+    return LanguageModel.at(url, name)
+
+
+def described(
+    language_model: "LanguageModel", model: "Fitted", output: "NetworkOutput"
+) -> list[Topic]:
+    say(f"Asking {language_model.address.geturl()} about {len(model.topics)} topics")
+    topics, notes = language_model.described(model, output)
+    for note in notes:
+        warn(note)
+    return topics
 
 
 def search(
@@ -145,17 +177,26 @@ def why(
         print(printable(questions.why(fitted, word)))
 
 
-def print_topics(summary: TopicSummary) -> None:
-    print("topic  share   NPMI  words")
-    for topic in summary.topics:
-        npmi = "" if topic.npmi is None else f"{topic.npmi:.2f}"
-        print(printable(f"{topic.topic:5}  {topic.share:5.0%}  {npmi:>5}  {_words(topic)}"))
+def print_topics(summary: TopicSummary, sentences: Sequence[str] = ()) -> None:
+    """Under each is its definition, and its typical sentence if those are given."""
+    has_mentions = any(topic.mention_share is not None for topic in summary.topics)
+    heading = "topic  share" + ("  mentions" if has_mentions else "") + "   NPMI  "
+    print(f"{heading}name and words")
+    for topic, sentence in zip_longest(summary.topics, sentences):
+        cells = [f"{topic.topic:5}", f"{topic.share:5.0%}"]
+        if has_mentions:
+            cells.append(" " * 8 if topic.mention_share is None else f"{topic.mention_share:8.0%}")
+        cells += [" " * 5 if topic.npmi is None else f"{topic.npmi:5.2f}", _words(topic)]
+        print(printable("  ".join(cells)))
+        for line in filter(None, [topic.definition, sentence and f"“{sentence}”"]):
+            print(printable(" " * len(heading) + line))
     if (rest := 1 - sum(topic.share for topic in summary.topics)) >= 0.005:
         print(f" none  {rest:5.0%}")
 
 
 def _words(topic: Topic) -> str:
-    return f"{topic.name}: " * topic.is_named + (", ".join(topic.words) or "(no documents)")
+    name = f"{topic.name}: " if topic.is_named or topic.suggested_name else ""
+    return name + (", ".join(topic.words) or "(no documents)")
 
 
 def _numbers(flag: str, argument: str) -> list[int]:

@@ -88,3 +88,9 @@ MULTILINGUAL = ModelFiles(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     files=(TOKENIZER, "config.json", WEIGHTS),
 )
+# For tone in English. It was taught paraphrases, so unlike ENGLISH it tells "good" from "bad".
+PARAPHRASE = ModelFiles(
+    "sentence-transformers/paraphrase-MiniLM-L6-v2",
+    "c9a2bfebc254878aee8c3aca9e6844d5bbb102d1",
+    files=(TOKENIZER, "config.json", WEIGHTS),
+)

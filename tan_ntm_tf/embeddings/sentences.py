@@ -1,7 +1,7 @@
 """A sentence model, as a function from texts to vectors. It runs on ONNX Runtime."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -17,6 +17,8 @@ from tan_ntm_tf.errors import TanNtmError
 PIECES = 96  # that are read of a text
 WINDOWS = 4  # in which they lie, from a longer text's start to its end
 BATCH = 32  # texts that a thread takes at a time
+
+Progress = Callable[[Iterable[Vectors], int], Iterable[Vectors]]
 
 
 class SentenceModel:
@@ -43,6 +45,14 @@ class SentenceModel:
                 f"{files.place} cannot be run as a sentence model ({str(error)[:200]}). Choose one "
                 "such as all-MiniLM-L6-v2, whose first output has a state for each token."
             ) from error
+
+    def embed(
+        self, texts: Sequence[str], progress: Progress = lambda items, count: items
+    ) -> Vectors:
+        """A row for each text. One that recurs is read once."""
+        distinct = list(dict.fromkeys(texts))
+        found = dict(zip(distinct, progress(self.vectors(distinct), len(distinct)), strict=True))
+        return np.array([found[text] for text in texts])
 
     def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
         """One for each text, on every core."""

@@ -125,7 +125,7 @@ def test_a_refit_keeps_the_users_work_unless_told(fit, tan_ntm, tmp_path, work):
     assert "--overwrite" in fit("--seed", 2)
     assert (fit.calls, contents(model)) == (2, before)
     assert fit("--seed", 2, "--overwrite") == "done"
-    assert (len(contents(model)), TOPIC_FOLDER.summary(model).seed) == (9, 2)
+    assert (len(contents(model)), TOPIC_FOLDER.summary(model).seed) == (10, 2)
     assert stat.S_IMODE((model / "labelled.csv").stat().st_mode) == 0o600
 
 
@@ -156,7 +156,7 @@ def test_python_saves_the_same_model_beside_its_table_and_another_never(fit, fit
     with pytest.raises(TanNtmError, match="named"):
         fitted.save(model)
     fitted.save(model, overwrite=True)
-    assert len(contents(model)) == 6
+    assert len(contents(model)) == 7
 
 
 def test_a_second_fit_and_an_impossible_folder_are_refused_before_training(fit, tmp_path):
@@ -221,7 +221,7 @@ def test_a_kill_at_any_point_of_a_save_leaves_one_whole_model(
             assert files["labelled.csv"] == files["report.html"] == str(seed).encode()
         seen.add(seed)
         save(moment, 3)
-        assert len(contents(moment)) == 6
+        assert len(contents(moment)) == 7
     assert seen == {1 if has_old else None, 2}
 
 

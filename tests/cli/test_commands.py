@@ -55,9 +55,10 @@ def test_fit_writes_a_model_a_table_and_a_report_that_agree(tan_ntm, source, tmp
         "topic_1",
         "topic_2",
         "fit_score",
+        "mentions",
     ]
     assert [row[:2] for row in rows[:-2]] == ROWS[:-2]
-    assert rows[-2:] == [["150", "", *[""] * 6], ["151", "'=42", *[""] * 5, "0.0"]]
+    assert rows[-2:] == [["150", "", *[""] * 7], ["151", "'=42", *[""] * 5, "0.0", ""]]
     proportions = model.transform(TEXTS)
     np.testing.assert_allclose(
         np.array([row[4:-1] for row in rows[:-2]], float), proportions, atol=1e-6
@@ -77,7 +78,8 @@ def test_a_name_reaches_every_output_as_text(tan_ntm, fitted, model, source, tmp
     assert (status, r"=[bold]Post\x1b[2J: " in out) == (0, True)
 
     listed = json.loads(tan_ntm("topics", model, "--json")[1])
-    assert [list(topic) for topic in listed] == [["topic", "name", "words", "share", "npmi"]] * 3
+    fields = ["topic", "name", "words", "share", "npmi", "mention_share", "definition"]
+    assert [list(topic) for topic in listed] == [fields] * 3
     assert listed[number]["name"] == name
 
     _, out, _ = tan_ntm("explain", model, "My [bold]parcel \x1b[31m had a DELAY")

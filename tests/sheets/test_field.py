@@ -10,7 +10,7 @@ import pytest
 
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.apps.tags import read_tags, required_tags_column
-from tan_ntm_tf.apps.topics.fitting.codebook import read_labels
+from tan_ntm_tf.apps.topics.fitting.codes import read_codes
 from tan_ntm_tf.apps.topics.report.breakdowns import by_group, by_period
 from tan_ntm_tf.sheets.documents import find_documents
 from tan_ntm_tf.sheets.read import read_table
@@ -150,4 +150,4 @@ def test_a_season_is_no_month_and_quarters_stay_quarters():
 def test_a_groups_case_does_not_count_and_minus_one_is_no_label():
     groups = by_group("airline", ["DELTA", "Delta", "United", "delta ", "Delta"])
     assert (groups.labels, groups.parts.tolist()) == (["Delta", "United"], [0, 0, 1, 0, 0])
-    assert read_labels(table_of(["code"], ["0"], ["-1"], [-1.0]), 0) == ["0", "", ""]
+    assert read_codes(table_of(["code"], ["0"], ["-1"], [-1.0]), 0) == [("0",), None, None]

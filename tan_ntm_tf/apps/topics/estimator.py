@@ -2,9 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -16,9 +15,11 @@ from tan_ntm_tf import metrics
 from tan_ntm_tf.apps.base import RandomState
 from tan_ntm_tf.apps.checks import PathLike, Texts, aligned, as_texts, is_missing, require_whole
 from tan_ntm_tf.apps.saved import Saved
-from tan_ntm_tf.apps.topics.editing.edits import as_numbers, edited, undone
+from tan_ntm_tf.apps.topics.editing.edits import Choice, as_choices, edited, redescribed, undone
+from tan_ntm_tf.apps.topics.editing.language_model import LanguageModel
 from tan_ntm_tf.apps.topics.editing.tree import merges_to
-from tan_ntm_tf.apps.topics.fitting.codebook import UNCODED, Known, as_label, as_seeds
+from tan_ntm_tf.apps.topics.fitting.codebook import Known, as_seeds
+from tan_ntm_tf.apps.topics.fitting.codes import Codes, as_codes
 from tan_ntm_tf.apps.topics.model.explanation import Explanation
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, unknown_warning
@@ -53,6 +54,8 @@ class TopicModel(TransformerMixin, Exploring):
         use_labels: whether `fit(X, y)` takes `y` for coded rows. None does so only if half of it
             is missing, which no supervised pipeline's is.
         earlier: a saved model's folder, whose topics keep their numbers and names if they persist.
+        clauses: whether to find the topics in clauses, which suits reviews. None lets them decide.
+        tone: whether mentions get one, which needs a download. None follows `embeddings`.
         vectors: a GloVe or word2vec file with the words' vectors. None uses WordLlama's.
         embeddings: what tells `fit` which documents are alike. None downloads a sentence model
             for their language, once, and "builtin" downloads nothing. It may also be another
@@ -85,6 +88,8 @@ class TopicModel(TransformerMixin, Exploring):
         seeds: Any = None,
         use_labels: bool | None = None,
         earlier: PathLike | None = None,
+        clauses: bool | None = None,
+        tone: bool | None = None,
         vectors: PathLike | None = None,
         embeddings: Any = None,
         epochs: int | None = None,
@@ -101,6 +106,8 @@ class TopicModel(TransformerMixin, Exploring):
         self.seeds = seeds
         self.use_labels = use_labels
         self.earlier = earlier
+        self.clauses = clauses
+        self.tone = tone
         self.vectors = vectors
         self.embeddings = embeddings
         self.epochs = epochs
@@ -158,28 +165,35 @@ class TopicModel(TransformerMixin, Exploring):
         require_whole("n", n, 1, 10**9)
         return self._examples(self._model.run(as_texts(X)), n)
 
-    def explain(self, text: str, topic: int | None = None) -> Explanation:
+    def explain(self, text: str, topic: Choice | None = None) -> Explanation:
         """A topic's attention on the words of `text`. By default, that of the text's top topic."""
         if not isinstance(text, str):
             raise InputError(f"Pass one string to explain, not a {type(text).__name__}.")
         column = None if topic is None else self._model.summary.column(topic)
         return self._model.explain(as_texts([text])[0], column)
 
-    def rename(self, names: Mapping[int, str]) -> Self:
-        """For example `rename({3: "Delivery"})`. Saving keeps this and every other edit."""
+    def rename(self, names: Mapping[Any, str]) -> Self:
+        """For example `rename({3: "Delivery"})`. Saving keeps this and every other edit.
+
+        Every edit takes a topic by its number or by its name.
+        """
         if not hasattr(names, "items"):
-            raise InputError('Give the names by number, as in rename({3: "Delivery"}).')
+            raise InputError('Give the new names in a dict, as in rename({3: "Delivery"}).')
         return self._adopt(edited(self._model, None, names=dict(names.items())))
 
-    def merge(self, topics: int | Iterable[int], *more: int, X: Texts | None = None) -> Self:
+    def merge(
+        self, topics: Choice | Iterable[Choice], *more: Choice, X: Texts | None = None
+    ) -> Self:
         """As the lowest of their numbers. In an edit, `X` stands in for the fit's documents."""
-        return self._adopt(edited(self._model, self._output(X), merge=[as_numbers(topics, *more)]))
+        return self._adopt(edited(self._model, self._output(X), merge=[as_choices(topics, *more)]))
 
-    def drop(self, topics: int | Iterable[int], *more: int, X: Texts | None = None) -> Self:
+    def drop(
+        self, topics: Choice | Iterable[Choice], *more: Choice, X: Texts | None = None
+    ) -> Self:
         """Their documents go to their next topic if they have enough of it, and else to none."""
-        return self._adopt(edited(self._model, self._output(X), drop=as_numbers(topics, *more)))
+        return self._adopt(edited(self._model, self._output(X), drop=as_choices(topics, *more)))
 
-    def split(self, topic: int, X: Texts | None = None) -> Self:
+    def split(self, topic: Choice, X: Texts | None = None) -> Self:
         """In two. The smaller half gets a new number."""
         return self._adopt(edited(self._model, self._output(X), split=[topic]))
 
@@ -199,8 +213,7 @@ class TopicModel(TransformerMixin, Exploring):
     ) -> Self:
         """`function(words, texts)` gets a topic's `n` typical texts, and gives a name or None."""
         require_whole("n", n, 1, 10**9)
-        if (output := self._output(X)) is None:
-            raise InputError("This model no longer has its documents. Pass them as X.")
+        output = self._required_output(X)
         names: dict[int, str] = {}
         for topic, examples in zip(self.topics_, self._examples(output, n), strict=True):
             answer = function(topic.words, [each.text for each in examples]) if examples else None
@@ -212,6 +225,18 @@ class TopicModel(TransformerMixin, Exploring):
             names[number] = f"{name} ({number})" if name in taken else name
             taken.add(names[number])
         return self.rename(names)
+
+    def name_with(self, url: str, model: str | None = None, X: Texts | None = None) -> Self:
+        """Sends each topic's words and six texts to your language model, to name and define.
+
+        `url` is that of a server with OpenAI's API, such as "http://localhost:11434" for Ollama.
+        """
+        topics, notes = LanguageModel.at(url, model).described(
+            self._model, self._required_output(X)
+        )
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return self._adopt(redescribed(self._model, topics))
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Writes a folder, which `tan-ntm` reads too. This model's own table follows its edits."""
@@ -277,6 +302,7 @@ class TopicModel(TransformerMixin, Exploring):
             epochs=None if summary.converged else summary.epochs,
             preset=summary.preset,
             embeddings=BUILTIN if summary.embeddings == BUILTIN else None,
+            clauses=summary.in_clauses or None,
             random_state=summary.seed,
         )
         loaded._documents, loaded._seen_edits = saved.folder.resolve(), summary.edits
@@ -296,6 +322,19 @@ class TopicModel(TransformerMixin, Exploring):
                 output = Revision(saved, Fitted.load(saved)).output
             self._documents = output
         return self._documents  # type: ignore[return-value]
+
+    def _documents_at_hand(self, documents: Texts | None) -> NetworkOutput | None:
+        """Unlike an edit, a table can do without a folder's changed rows."""
+        if documents is None:
+            with suppress(TanNtmError):
+                return self._output(None)
+            return None
+        return self._output(documents)
+
+    def _required_output(self, documents: Texts | None) -> NetworkOutput:
+        if (output := self._output(documents)) is None:
+            raise InputError("This model no longer has its documents. Pass them as X.")
+        return output
 
     def _examples(self, output: NetworkOutput, count: int) -> list[list[Example]]:
         row_topics = self._model.edited_topics.read(output, by_passage=True)
@@ -325,13 +364,16 @@ class TopicModel(TransformerMixin, Exploring):
             self.embeddings,
             _words("keep_words", self.keep_words),
             tuple(_words("Each group of synonyms", group) for group in groups),
+            self.clauses,
+            self.tone,
         )
         texts, earlier = as_texts(documents), None
         if self.earlier is not None:
             if not isinstance(self.earlier, str | os.PathLike):
                 raise InputError("earlier must be a model's folder. Save the model first.")
             earlier = TopicModel.load(self.earlier)._model
-        known = Known(as_seeds(self.seeds), self._labels(aligned(y, documents)), earlier)
+        seeds = as_seeds(self.seeds)
+        known = Known(seeds, self._codes(aligned(y, documents), seeds), earlier)
         known.require_usable(settings, len(texts))
 
         from tan_ntm_tf.apps.topics.fitting.fit import fit
@@ -343,14 +385,14 @@ class TopicModel(TransformerMixin, Exploring):
             warnings.warn(note, stacklevel=3)
         return model.edited_topics.read(output)
 
-    def _labels(self, y: Any) -> list[str]:
+    def _codes(self, y: Any, seeds: Collection[str]) -> list[Codes]:
         if self.use_labels and y is None:
             raise InputError("use_labels needs the labels: fit(X, y).")
         if self.use_labels is False or not isinstance(y, Iterable) or hasattr(y, "toarray"):
             return []
         given = np.asarray(y if hasattr(y, "shape") else np.fromiter(y, object), object).ravel()
         if self.use_labels or 2 * sum(map(is_missing, given)) >= len(given):
-            return ["" if (name := as_label(label)) in UNCODED else name for label in given]
+            return as_codes(given, seeds)
         return []
 
     def _adopt(self, model: Fitted) -> Self:
@@ -367,7 +409,7 @@ def _words(name: str, given: Any) -> tuple[str, ...]:
 
 def _is_same_fit(saved: Saved[TopicSummary], model: Fitted) -> bool:
     theirs, ours = (
-        [replace(t, name="") for t in s.first_topics] for s in (saved.summary, model.summary)
+        [t.without_names() for t in s.first_topics] for s in (saved.summary, model.summary)
     )
     return theirs == ours and all(
         part in saved.files and saved.path(part).read_bytes() == content

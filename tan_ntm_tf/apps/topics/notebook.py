@@ -1,5 +1,6 @@
 """The part of `TopicModel` that is for looking: tables, figures, questions and the report."""
 
+import warnings
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ from tan_ntm_tf.apps.checks import PathLike, Texts, as_texts, require_whole
 from tan_ntm_tf.apps.topics.editing import tree
 from tan_ntm_tf.apps.topics.model import questions
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import NetworkOutput
 from tan_ntm_tf.apps.topics.model.summary import ReportColumns
+from tan_ntm_tf.apps.topics.model.tone import NoToneError, tone_judge
 from tan_ntm_tf.apps.topics.report import figures, frames
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
 from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns, by_group
@@ -33,26 +36,53 @@ class Exploring(Estimator[Fitted]):
         """Where a word is in the topics, or why it is missing."""
         return questions.why(self._model, word)
 
-    def topic_table(self) -> Any:
-        return frames.topic_table(self._model)
+    def topic_table(self, X: Texts | None = None) -> Any:
+        """With each topic's typical `sentence`, from `X` or from the documents of the fit."""
+        output = self._documents_at_hand(X)
+        analysis = Analysis(self._model, output) if output else None
+        return frames.topic_table(self._model, analysis.typical_sentences if analysis else None)
+
+    def mentions(self, X: Texts, *, tone: bool | None = None) -> Any:
+        """A row for each topic that a text raises. `row` counts from 1, and `id` is X's index.
+
+        None `tone` follows the fit, and False leaves it blank, which is quicker.
+        """
+        texts, judge = as_texts(X), None
+        self._model.require_mentions()
+        try:
+            judge = None if tone is False else tone_judge(self._model.summary, tone)
+        except NoToneError as error:
+            warnings.warn(error.note, stacklevel=2)
+        return frames.mentions_table(self._model, texts, getattr(X, "index", None), judge)
 
     def document_table(self, X: Texts) -> Any:
         """Each text with the columns of `labelled.csv`. A series keeps its index."""
         return frames.document_table(self._model, as_texts(X), getattr(X, "index", None))
 
     def over_time(
-        self, X: Texts, dates: Any, *, date_format: str | None = None, counts: bool = False
+        self,
+        X: Texts,
+        dates: Any,
+        *,
+        date_format: str | None = None,
+        counts: bool = False,
+        mentions: bool = False,
     ) -> Any:
-        """A row for each period, with each topic's share of its texts, or their number."""
-        return frames.crossed(self._model, self._periods(X, dates, date_format), counts)
+        """A row for each period, with each topic's share of its texts, or their number.
 
-    def by_group(self, X: Texts, groups: Any, *, counts: bool = False) -> Any:
-        """A row for each group, with each topic's share of its texts, or their number."""
+        A text counts for its top topic, or with `mentions` for every topic that it raises.
+        """
+        return frames.crossed(self._model, self._periods(X, dates, date_format, mentions), counts)
+
+    def by_group(
+        self, X: Texts, groups: Any, *, counts: bool = False, mentions: bool = False
+    ) -> Any:
+        """A row for each group, in the manner of `over_time`."""
         texts = _some_texts(X)
         table, _ = frames.as_table(X, len(texts), groups=() if groups is None else groups)
         parts = by_group(table.columns[0], table.texts(0), most=len(texts))
         analysis = Analysis(self._model, self._model.run(texts))
-        return frames.crossed(self._model, analysis.cross(parts), counts)
+        return frames.crossed(self._model, analysis.counting(mentions).cross(parts), counts)
 
     def plot_topics(self) -> Figure:
         return figures.plot_topics(self._model)
@@ -64,8 +94,10 @@ class Exploring(Estimator[Fitted]):
     def plot_tree(self) -> Figure:
         return figures.plot_tree(self._model)
 
-    def plot_over_time(self, X: Texts, dates: Any, *, date_format: str | None = None) -> Figure:
-        periods = self._periods(X, dates, date_format)
+    def plot_over_time(
+        self, X: Texts, dates: Any, *, date_format: str | None = None, mentions: bool = False
+    ) -> Figure:
+        periods = self._periods(X, dates, date_format, mentions)
         return figures.plot_over_time(self._model, periods)
 
     def report(
@@ -121,8 +153,15 @@ class Exploring(Estimator[Fitted]):
         bundle = self._repr_mimebundle_()
         return bundle.get("text/html") or escape(bundle["text/plain"])
 
-    def _periods(self, documents: Texts, dates: Any, form: str | None) -> CrossTable:
-        if not (periods := self._analysis(documents, dates=dates, form=form).periods):
+    def _documents_at_hand(self, documents: Texts | None) -> NetworkOutput | None:
+        raise NotImplementedError
+
+    def _periods(
+        self, documents: Texts, dates: Any, form: str | None, mentions: bool
+    ) -> CrossTable:
+        if not (
+            periods := self._analysis(documents, dates=dates, form=form).counting(mentions).periods
+        ):
             raise InputError("Give a date for each document.")
         return periods
 

@@ -132,7 +132,7 @@ def test_a_command_updates_the_folder_and_undo_restores_it(folder, tan_ntm):
     before = contents(folder)
     assert tan_ntm("topics", folder, "--merge", "1,2", "--split", 0, "--rename", "1=Both")[0] == 0
     header, *rows = csv_rows(folder / "labelled.csv")
-    assert header[4:] == ["topic_0", "topic_1", "topic_3", "fit_score"]
+    assert header[4:] == ["topic_0", "topic_1", "topic_3", "fit_score", "mentions"]
     assert [row[3] == "Both" for row in rows] == [label != "food" for label in LABELS]
     assert [int(row[2]) for row in rows] == TopicModel.load(folder).predict(TEXTS).tolist()
     assert b"Both" in contents(folder)["report.html"]
@@ -163,7 +163,7 @@ def test_an_edit_keeps_the_users_columns_and_refuses_to_lose_their_corrections(f
     write(table, csv_text([*row, f"topic_20{n}"] for n, row in enumerate(csv_rows(table))))
     assert tan_ntm("topics", folder, "--merge", "1,2")[0] == 0
     header, *rows = csv_rows(table)
-    assert (header[2], rows[4][2], len(header)) == ("topic_200", "topic_205", 8)
+    assert (header[2], rows[4][2], len(header)) == ("topic_200", "topic_205", 9)
     with pytest.raises(TanNtmError, match="may hold your edits"):
         TOPIC_FOLDER.require_replaceable(folder, False, TOPIC_FOLDER.summary(folder))
 
@@ -175,7 +175,7 @@ def test_an_edit_keeps_the_users_columns_and_refuses_to_lose_their_corrections(f
     assert tan_ntm("topics", folder, "--rename", "0=Food")[0] == 0
     assert table.read_bytes() == before["labelled.csv"]
     assert tan_ntm("topics", folder, "--drop", 1, "--overwrite")[0] == 0
-    assert csv_rows(table)[0][-2:] == ["topic_0", "fit_score"]
+    assert csv_rows(table)[0][-3:-1] == ["topic_0", "fit_score"]
     assert next(folder.glob("earlier-*.csv")).read_bytes() == before["labelled.csv"]
 
 

@@ -42,7 +42,7 @@ def test_topic_k_is_the_same_everywhere(fitted):
     np.testing.assert_allclose(fitted.components_.sum(axis=1), 1)
     ranked = words[np.argsort(-fitted.components_)[:, :10]].tolist()
     assert ranked == fitted.top_words() == [topic.words for topic in fitted.topics_]
-    assert list(fitted.get_feature_names_out()) == [", ".join(top[:3]) for top in ranked]
+    assert [name.lower() for name in fitted.get_feature_names_out()] == [top[0] for top in ranked]
     assert set(fitted.top_words(1000)[0]) == set(words)
 
     shares = np.bincount(fitted.transform(TEXTS).argmax(axis=1)) / len(TEXTS)

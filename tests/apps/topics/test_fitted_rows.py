@@ -85,8 +85,8 @@ def test_edits_and_their_undoing_change_no_other_cell(fit, tan_ntm, starts):
     before, table = contents(folder), csv_rows(folder / "labelled.csv")
 
     assert tan_ntm("topics", folder, "--rename", "1==Mine")[0] == 0
-    renamed = [[*row[:6], "'=Mine" if row[5] == "1" else row[6], *row[7:]] for row in table]
-    assert csv_rows(folder / "labelled.csv") == renamed
+    renamed = [[*row[:6], "'=Mine" if row[5] == "1" else row[6], *row[7:-1]] for row in table]
+    assert [row[:-1] for row in csv_rows(folder / "labelled.csv")] == renamed
     assert tan_ntm("topics", folder, "--merge", "1,2")[0] == 0
     merged = [[*row[:5], row[5].replace("2", "1")] for row in table]
     assert [row[:6] for row in csv_rows(folder / "labelled.csv")] == merged
@@ -113,7 +113,7 @@ def as_a_german_spreadsheet_saves_it(rows):
         (lambda rows: [row[::-1] for row in rows], "\t"),
         (as_a_german_spreadsheet_saves_it, ";"),
         (lambda rows: [*rows, [""] * 11], ","),
-        (lambda rows: rows[:1] + [[*r[:-1], f"{float(r[-1]):.0%}"] for r in rows[1:]], ","),
+        (lambda rows: rows[:1] + [[*r[:-2], f"{float(r[-2]):.0%}", r[-1]] for r in rows[1:]], ","),
     ],
     ids=["empty", "unnamed", "deleted", "moved", "decimal commas", "blank row", "percent"],
 )

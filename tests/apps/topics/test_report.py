@@ -19,7 +19,7 @@ from tan_ntm_tf.apps.topics.report.breakdowns import by_group, by_period
 from tan_ntm_tf.apps.topics.report.excerpts import EXCERPT, excerpt
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, draw_map, related, similarities
 from tests.helpers import csv_rows, write
-from tests.reviews import PHRASES, THEMES, reviews, topic_of
+from tests.reviews import PHRASES, THEMES, opinions, reviews, topic_of
 
 MARKUP = '</script><script>document.title="run"</script><img src=x>'
 TEXTS, LABELS = reviews(120)
@@ -80,7 +80,7 @@ def go(page, view):
 
 def test_the_page_shows_each_topic_and_what_it_leaves_out(page, fitted):
     assert "contains the documents" in page.inner_text("header")
-    sizes = page.locator(".sizes .value a").all_text_contents()
+    sizes = page.locator("[data-count=top] .sizes .value a").all_text_contents()
     assert sizes == [*map(str, sorted(map(LABELS.count, THEMES), reverse=True)), "2"]
     for theme in THEMES:
         topic = fitted.topics_[topic_of(fitted, theme)]
@@ -89,7 +89,9 @@ def test_the_page_shows_each_topic_and_what_it_leaves_out(page, fitted):
         marked = set(card.locator("mark.level-3").all_text_contents())
         assert marked
         assert marked <= {*THEMES[theme].split(), PHRASES[theme]}
-        figure = page.locator(f".trends figure:has(a[href='#topic-{topic.topic}'])")
+        figure = page.locator(
+            f"[data-count=top] .trends figure:has(a[href='#topic-{topic.topic}'])"
+        )
         assert figure.locator("rect").all_text_contents() == [
             f"{MONTHS[theme][:7]}: 100% of {LABELS.count(theme)}"
         ]
@@ -160,7 +162,8 @@ def test_every_document_is_reachable_and_none_becomes_a_formula(page):
         page.click("#more")
     assert page.locator("#hits li").count() == 122
     go(page, "overview")
-    page.click(".sizes .none a")
+    page.get_by_role("link", name="Count top topics").first.click()
+    page.click(".sizes .none a:visible")
     expect(page.locator("#hits li")).to_have_count(2)
     page.click("#hits button")
     assert TEXTS[-2] in page.locator("#hits p").all_text_contents()
@@ -177,6 +180,27 @@ def test_a_saved_selection_has_the_cells_of_the_labelled_table(page, fitted, tmp
         page.click("#save")
     found = {int(row[0]): (row[1], row[4]) for row in csv_rows(saving.value.path())[1:]}
     assert found == {n + 1: (texts[n], f"'{shops[n]}") for n in range(40)}
+
+
+def test_the_chart_divides_mentions_by_tone_and_leads_to_their_clauses(page, tmp_path, plain_tones):
+    texts, answers = opinions()
+    codes = ["; ".join(answer) for answer in answers[:60]] + [None] * 180
+    model = TopicModel(embeddings="builtin", tone=True).fit(texts, codes)
+    page.goto(model.report(texts, tmp_path / "a.html").as_uri())
+    said = [answer["Price"] for answer in answers if "Price" in answer]
+    complaints = [clause for clause, tone in said if tone == "complaint"]
+    line = page.locator(".sizes li:visible", has_text="Price")
+    part, whole = (line.locator(name).bounding_box()["width"] for name in (".complaint", ".bar"))
+    assert part / whole == pytest.approx(len(complaints) / len(said), abs=0.01)
+
+    line.locator(".value a").click()
+    expect(page.locator("#found")).to_contain_text(f"{len(said)} of 240")
+    page.go_back()
+    line.locator(".topic-link").click()
+    card = page.locator(".topic:target")
+    card.get_by_label(f"complaint ({len(complaints)})").check()
+    assert card.locator(".quotes li:visible > bdi").all_text_contents() == complaints
+    assert Axe().run(page).response["violations"] == []
 
 
 def test_back_returns_to_the_document_and_steps_over_a_filters_keystrokes(page):
@@ -211,7 +235,7 @@ def test_headers_stay_in_view_and_the_command_covers_no_field_on_a_phone(page):
 
     go(page, "groups")
     page.add_style_tag(content="td { height: 200px }")
-    box = page.locator("#groups .scroll")
+    box = page.locator("#groups .scroll:visible")
     box.evaluate("box => box.scrollTo(300, 300)")
     corner = box.locator("thead th").first.bounding_box()
     assert box.evaluate("box => box.scrollTop") == 300
@@ -261,7 +285,7 @@ def test_every_view_fits_is_legible_and_is_accessible(page, width, scheme):
         assert page.evaluate(
             "[...document.querySelectorAll('.name')].every(n => n.scrollWidth <= n.clientWidth)"
         )
-        assert page.is_visible("#groups .more") == (view == "groups")
+        assert page.locator("#groups .more").first.is_visible() == (view == "groups")
     assert page.evaluate("getComputedStyle(document.querySelector('.island a')).fontSize") == "13px"
     page.evaluate("document.body.classList.remove('scripted')")  # all views at once
     found = Axe().run(page).response["violations"]

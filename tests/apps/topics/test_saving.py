@@ -131,7 +131,7 @@ def test_a_version_1_model_still_opens_and_gives_its_recorded_output():
 
 def test_a_folder_holds_json_and_numpy_files_and_no_path(saved):
     suffixes = sorted(path.suffix for path in saved.iterdir())
-    assert suffixes == [".json", ".json", ".npz", ".npz", ".npz", ".txt"]
+    assert suffixes == [".json", ".json", *[".npz"] * 4, ".txt"]
     assert "Copyright (c) 2024 Lee Miller" in next(saved.glob("NOTICE*")).read_text()
     everything = b"".join(contents(saved).values())
     assert bytes(saved.parent) not in everything
@@ -150,7 +150,7 @@ def test_saving_replaces_a_model_and_keeps_other_files(fitted, folder):
     write(folder / "network-0123456789abcdef.keras", "left by a killed save")
     copy.copy(fitted).rename({0: "Größe"}).save(folder)
     assert TopicModel.load(folder).topics_[0].name == "Größe"
-    assert len(contents(folder)) == 7
+    assert len(contents(folder)) == 8
     assert (folder / "notes.txt").read_text() == "mine"
 
 

@@ -96,7 +96,8 @@ def test_the_default_is_downloaded_once_at_its_revision_and_needs_no_tensorflow(
     hub = {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "HF_HUB_CACHE": str(tmp_path / "hub")}
 
     def fit(out):
-        command = [sys.executable, "-c", FIT, "fit", source, "--topics", "2", "--out", out]
+        command = [sys.executable, "-c", FIT, "fit", source, "--topics", "2", "--no-tone"]
+        command += ["--out", out]
         done = subprocess.run(
             command, cwd=ROOT, env=os.environ | hub, capture_output=True, text=True
         )

@@ -45,10 +45,10 @@ def test_coded_rows_decide_what_belongs_together(tan_ntm, tmp_path):
 
 
 def test_a_supervised_pipelines_y_is_not_taken_for_coded_rows():
-    assert TopicModel()._labels(LABELS) == TopicModel()._labels(np.eye(150)) == []
-    assert TopicModel(use_labels=False)._labels(["a", None]) == []
-    assert TopicModel()._labels(pd.Series([2, None, None])) == ["2", "", ""]
-    assert TopicModel(use_labels=True)._labels([0, -1, 1]) == ["0", "", "1"]
+    assert TopicModel()._codes(LABELS, ()) == TopicModel()._codes(np.eye(150), ()) == []
+    assert TopicModel(use_labels=False)._codes(["a", None], ()) == []
+    assert TopicModel()._codes(pd.Series([2, None, None]), ()) == [("2",), None, None]
+    assert TopicModel(use_labels=True)._codes([0, -1, 1], ()) == [("0",), None, ("1",)]
 
 
 def test_next_months_file_keeps_numbers_and_names_and_says_what_changed(fitted, saved, tmp_path):
@@ -94,9 +94,9 @@ def test_a_bad_codebook_is_refused_with_the_cause(tmp_path, content, cause):
 @pytest.mark.parametrize(
     ("known", "settings", "cause"),
     [
-        (Known(labels=["", " "]), {}, "No row has a label"),
-        (Known(labels=["a"]), {}, "2 documents and 1 labels"),
-        (Known({"a": "", "b": ""}, ["c", "A"]), {"n_topics": 2}, "3 seeds and labels"),
+        (Known(codes=[None, ()]), {}, "No row has a label"),
+        (Known(codes=[("a",)]), {}, "2 documents and 1 labels"),
+        (Known({"a": "", "b": ""}, [("c",), ("A",)]), {"n_topics": 2}, "3 seeds and labels"),
         (Known({"a": ""}), {"preset": "paper"}, "cannot be steered"),
     ],
 )

@@ -67,7 +67,7 @@ def test_transform_encodes_a_part_at_a_time_with_the_same_result(
 
     assert (status, sizes) == (0, [10, 10, 4])
     assert "1 of 24 documents has no known word" in errors
-    proportions = np.array([row[-4:-1] for row in csv_rows(out)[1:-1]], float)
+    proportions = np.array([row[-5:-2] for row in csv_rows(out)[1:-1]], float)
     np.testing.assert_allclose(proportions, fitted.transform(texts[:-1]), atol=1e-5)
 
 

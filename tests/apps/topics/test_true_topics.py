@@ -65,8 +65,8 @@ def test_transform_and_the_report_count_the_texts_that_fit_nothing(saved, tan_nt
     _, _, errors = tan_ntm("transform", saved, source, "--out", tmp_path / "out.csv")
     assert "A topic fits 3 of 4 texts (75%). In training it was 100%." in errors
     header, *_, fitting, foreign = csv_rows(tmp_path / "out.csv")
-    assert (header[-1], foreign[1:3]) == ("fit_score", ["", ""])
-    assert float(foreign[-1]) < 0.5 <= float(fitting[-1])
+    assert (header[-2], foreign[1:3]) == ("fit_score", ["", ""])
+    assert float(foreign[-2]) < 0.5 <= float(fitting[-2])
     assert sum(map(float, foreign[3:6])) == pytest.approx(1, abs=1e-5)
     assert TopicModel.load(saved)._model.read([*TEXTS[:3], FOREIGN, " "]).shares.sum() == 0.75
 

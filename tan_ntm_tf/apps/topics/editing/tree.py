@@ -53,7 +53,9 @@ def hierarchy(model: Fitted) -> Theme:
 
         parts[a] += parts[b]
         largest = [model.topics[t] for t in np.argsort(-parts[a])[: np.count_nonzero(parts[a])]]
-        names = [t.name if t.is_named or not t.words else t.words[0] for t in largest]
+        names = [
+            t.name if t.is_named or t.suggested_name or not t.words else t.words[0] for t in largest
+        ]
         pair = sorted([themes[a], themes.pop(b)], key=lambda theme: -theme.share)
         name = " + ".join(names[:3]) + f" + {len(names) - 3} more" * (len(names) > 3)
         topics, share = sorted(pair[0].topics + pair[1].topics), pair[0].share + pair[1].share

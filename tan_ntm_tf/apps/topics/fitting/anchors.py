@@ -105,6 +105,16 @@ def from_labels(grouping: Grouping, labels: Groups, count: int) -> Anchors:
     return Anchors(pulls, fit, np.zeros(len(labels), bool)).holding(labels)
 
 
+def from_chances(chances: Vectors, cosines: Vectors, is_left: Mask) -> Anchors:
+    """From the chance that each document mentions each name. The rarer of two sure ones wins.
+
+    `cosines` are those of `coded_evidence`, as far as they are to count.
+    """
+    lifts = chances * (1 - chances.mean(axis=0) / 2) + cosines
+    pulls = CODED_PULL * (lifts - lifts.max(axis=1, keepdims=True))
+    return Anchors(pulls - is_left[:, None] / 2, chances.max(axis=1), is_left)
+
+
 def from_earlier(grouping: Grouping, tops: Groups, scores: Vectors, shares: Vectors) -> Anchors:
     """From an earlier model's top topics and fit scores for these documents, and its own shares."""
     fit = _in_fine_groups(grouping, scores[:, None])[:, 0]

@@ -5,52 +5,85 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from tan_ntm_tf.apps.checks import MAX_TOPICS, is_missing
+import numpy as np
+from numpy.typing import NDArray
+
+from tan_ntm_tf.apps.checks import MAX_TOPICS
+from tan_ntm_tf.apps.topics.fitting.codes import Codes, as_label
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import checked_name
 from tan_ntm_tf.errors import EmptyFileError, InputError
 from tan_ntm_tf.sheets.read import open_table
-from tan_ntm_tf.sheets.table import Table, key
-from tan_ntm_tf.sheets.write import MISSING
+from tan_ntm_tf.sheets.table import key
 
 if TYPE_CHECKING:
     from tan_ntm_tf.apps.topics.model.fitted import Fitted
 
 MAX_WORDS = 10_000  # characters of a seed's words
-UNCODED = ("-1", "-1.0", "-1,0")  # as scikit-learn and BERTopic mark a row without a label
+MOSTLY = 0.85  # of the coded rows
 
 
 @dataclass(frozen=True, eq=False)
 class Known:
-    """`seeds` has each name's words, and `labels` each document's name, which may be blank."""
+    """`seeds` has each name's words. `codes` is empty, or has an entry for each document."""
 
     seeds: Mapping[str, str] = field(default_factory=dict)
-    labels: Sequence[str] = ()
+    codes: Sequence[Codes] = ()
     earlier: "Fitted | None" = None
 
     @cached_property
     def names(self) -> list[str]:
-        """The seeds, and then the other labels as they come. Case and spacing do not count."""
+        """The seeds, and then the other codes as they come. Case and spacing do not count."""
         spellings: dict[str, str] = {}
-        for name in dict.fromkeys([*self.seeds, *self.labels]):
-            if name.strip():
-                spellings.setdefault(key(name), checked_name(name, "each label"))
+        for name in dict.fromkeys(chain(self.seeds, *filter(None, self.codes))):
+            spellings.setdefault(key(name), checked_name(name, "each label"))
         return list(spellings.values())
 
-    def label_numbers(self, documents: int) -> list[int]:
+    @property
+    def has_several(self) -> bool:
+        """Whether some coded row has several codes or none, so that the codes are of mentions."""
+        return self._with_one_code < 1
+
+    @property
+    def often_has_several(self) -> bool:
+        return self._with_one_code < MOSTLY
+
+    @cached_property
+    def _with_one_code(self) -> float:
+        return fmean([len({*map(key, own)}) == 1 for own in self.codes if own is not None] or [1])
+
+    @cached_property
+    def coded_rows(self) -> NDArray[np.int64]:
+        return np.flatnonzero([own is not None for own in self.codes])
+
+    def coded(self, rows: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+        """The places in `rows` of the coded ones, and for each whether it has each name."""
+        places = np.flatnonzero(np.isin(rows, self.coded_rows))
         numbers = {key(name): number for number, name in enumerate(self.names)}
-        return [numbers.get(key(label), -1) for label in self.labels] or [-1] * documents
+        has = np.zeros((len(places), len(numbers)), bool)
+        for own, row in zip(has, rows[places], strict=True):
+            own[[numbers[key(code)] for code in self.codes[row] or ()]] = True
+        return places, has
+
+    def labels(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The number of each row's only code, or -1."""
+        labels, (places, has) = np.full(len(rows), -1), self.coded(rows)
+        alone, numbers = np.nonzero(has & (has.sum(axis=1, keepdims=True) == 1))
+        labels[places[alone]] = numbers
+        return labels
 
     def require_usable(self, settings: TopicSettings, documents: int) -> None:
-        if self.labels and len(self.labels) != documents:
+        if self.codes and len(self.codes) != documents:
             raise InputError(
-                f"There are {documents:,} documents and {len(self.labels):,} labels. Give None for "
+                f"There are {documents:,} documents and {len(self.codes):,} labels. Give None for "
                 "a document without one."
             )
-        if self.labels and not any(map(str.strip, self.labels)):
+        if self.codes and not any(self.codes):
             raise InputError("No row has a label. Code some rows, or fit without labels.")
         if len(self.names) > MAX_TOPICS:
             raise InputError(
@@ -69,7 +102,7 @@ class Known:
 
     @property
     def description(self) -> str:
-        coded = sum(bool(label.strip()) for label in self.labels)
+        coded = len(self.coded_rows)
         parts = {
             f"{len(self.seeds)} seed{'s' * (len(self.seeds) > 1)}": self.seeds,
             f"{coded:,} coded row{'s' * (coded > 1)}": coded,
@@ -106,17 +139,6 @@ def as_seeds(given: Any) -> dict[str, str]:
     if not seeds:
         raise InputError("The codebook is empty. Give a name for each topic that you expect.")
     return seeds
-
-
-def read_labels(table: Table, column: int) -> list[str]:
-    labels = (as_label(row[column]).strip() for row in table.rows)
-    return ["" if label in MISSING or label in UNCODED else label for label in labels]
-
-
-def as_label(value: Any) -> str:
-    """A column with blanks holds its whole numbers as floats."""
-    is_whole = isinstance(value, float) and value.is_integer()
-    return "" if is_missing(value) else str(int(value) if is_whole else value)
 
 
 def _pairs(columns: Sequence[str], rows: Iterable[Any], source: str) -> list[tuple[Any, Any]]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ class DocumentVectors:
     weights: neighbours.Weights
     source: str
     notes: Sequence[str] = ()
+    model: SentenceModel | None = None  # for other texts, such as names
 
 
 def document_vectors(
@@ -50,7 +52,9 @@ def document_vectors(
     texts = texts_to_embed(sample, in_english and not in_several)
     if given is not None:
         model = SentenceModel(ModelFiles.named(given))
-        return DocumentVectors(_embedded(model, texts, verbose), weights, _without_path(given))
+        return DocumentVectors(
+            _embedded(model, texts, verbose), weights, _without_path(given), (), model
+        )
 
     files = ENGLISH if in_english and not in_several else MULTILINGUAL
     try:
@@ -62,7 +66,7 @@ def document_vectors(
             cause = f"could not be run ({error.__cause__})."
         note = f"The built-in vectors were used, because the sentence model {files.name} {cause}"
         return DocumentVectors(None, builtin, BUILTIN, [note])
-    return DocumentVectors(_embedded(model, texts, verbose), weights, files.name)
+    return DocumentVectors(_embedded(model, texts, verbose), weights, files.name, (), model)
 
 
 def read_own_embeddings(source: Any, documents: int) -> Vectors:
@@ -102,12 +106,7 @@ def texts_to_embed(sample: Sample, in_english: bool) -> list[str]:
 
 
 def _embedded(model: SentenceModel, texts: Sequence[str], verbose: bool) -> Vectors:
-    """A text that recurs is read once."""
-    distinct = list(dict.fromkeys(texts))
-    found = dict(
-        zip(distinct, counted(model.vectors(distinct), len(distinct), verbose), strict=True)
-    )
-    return np.array([found[text] for text in texts])
+    return model.embed(texts, partial(counted, verbose=verbose))
 
 
 def _without_path(source: Any) -> str:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from tan_ntm_tf.apps.topics.fitting.attention_training import train_attention
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.fitting.document_vectors import DocumentVectors, document_vectors
 from tan_ntm_tf.apps.topics.fitting.fit_score import calibrate
 from tan_ntm_tf.apps.topics.fitting.groups import Grouping
+from tan_ntm_tf.apps.topics.fitting.mention_training import MentionTeacher
 from tan_ntm_tf.apps.topics.fitting.neighbours import find_neighbours
 from tan_ntm_tf.apps.topics.fitting.sample import Sample, take_sample
 from tan_ntm_tf.apps.topics.fitting.starting_groups import Start, Starter
+from tan_ntm_tf.apps.topics.model.mention_table import MentionTable
 from tan_ntm_tf.apps.topics.model.network import Network
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput
 from tan_ntm_tf.apps.topics.model.runner import NetworkRunner
@@ -67,7 +67,8 @@ def learn(
     known: Known,
 ) -> Learned:
     sample, grouping = prepared.sample, prepared.grouping
-    start = Starter(grouping, sample, settings.n_topics).start(known)
+    teacher = MentionTeacher(sample, prepared.vectors, grouping, known)
+    start = Starter(grouping, sample, settings.n_topics).start(known, teacher.pool_chances())
     groups, count = start.groups, start.count
 
     say(f"Learning {count} topics, with the preset {settings.preset}", verbose)
@@ -77,10 +78,13 @@ def learn(
 
         trained = train_paper_model(sample.corpus, count, settings, checkpoints, verbose)
         groups = trained.network.proportions(sample.pool).argmax(axis=1)
+        table = None
     else:
-        trained = train_attention(sample, grouping.proportions(groups, count), settings)
+        named = teacher.named if known.often_has_several or sample.is_in_clauses else None
+        trained = train_attention(sample, grouping.proportions(groups, count), settings, named)
+        table = teacher.table(trained.network)
 
-    runner, output = _with_fit_score(trained.network, sample)
+    runner, output = _with_fit_score(trained.network, table, sample)
     facts = {
         "vectors": trained.vectors,
         "epochs": trained.epochs,
@@ -92,10 +96,12 @@ def learn(
     return Learned(runner, start, output, grouping.means(groups, count), facts)
 
 
-def _with_fit_score(network: Network, sample: Sample) -> tuple[NetworkRunner, NetworkOutput]:
+def _with_fit_score(
+    network: Network, table: MentionTable | None, sample: Sample
+) -> tuple[NetworkRunner, NetworkOutput]:
     lexicon, (passages, forms) = sample.lexicon, sample.untrimmed()
-    read = lexicon.encode_forms(forms)
-    shares, worded = network.proportions(read), np.flatnonzero(read.lengths)
-    scorer = calibrate(sample.pieces, lexicon, forms.select(worded), shares[worded].argmax(axis=1))
-    output = NetworkOutput(passages, read, shares, scorer.scores(forms, read.lengths))
-    return NetworkRunner(lexicon, network, scorer), output
+    read = lexicon.encode_forms(forms).without_empty()
+    tops = network.proportions(read).argmax(axis=1)
+    scorer = calibrate(sample.pieces, lexicon, forms.select(read.ids), tops)
+    runner = NetworkRunner(lexicon, network, scorer, table)
+    return runner, NetworkOutput(passages, *runner.find_in_forms(forms))

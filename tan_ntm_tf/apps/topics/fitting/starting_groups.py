@@ -10,6 +10,7 @@ from sklearn.preprocessing import normalize
 from tan_ntm_tf.apps.topics.fitting.anchors import (
     Anchors,
     coded_evidence,
+    from_chances,
     from_earlier,
     from_labels,
     from_seeds,
@@ -20,6 +21,9 @@ from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.embeddings.pieces import Meanings, Vectors
 from tan_ntm_tf.errors import InputError
+
+UNMENTIONED = 0.3  # a document whose every chance is lower is left for new topics
+ONE_CODE_PULL = 3.0  # of the coded rows' mean, where most of them have one code
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +50,20 @@ class Starter:
     sample: Sample
     wanted: int | None
 
-    def start(self, known: Known) -> Start:
+    def start(self, known: Known, chances: Vectors | None = None) -> Start:
+        """`chances` are those that the pool mentions each name, where those are the best guide."""
         if known.earlier:
             return self._after(known.earlier)
         if known.names:
-            return self._named(known)
+            return self._named(known, chances)
         count = int(self.wanted or self.grouping.best_count(self.sample.most_topics))
         return Start(self.grouping.groups(count), count)
 
-    def _named(self, known: Known) -> Start:
+    def _named(self, known: Known, chances: Vectors | None) -> Start:
         names = known.names
-        if known.seeds:
+        if chances is not None:
+            anchors = self._by_chances(known, chances)
+        elif known.seeds:
             evidence, mentions = self._evidence({name: known.seeds.get(name, "") for name in names})
             evidence += coded_evidence(self.grouping, self.sample.labels, len(names)) / 2
             anchors = from_seeds(self.grouping, evidence, mentions).holding(self.sample.labels)
@@ -78,6 +85,14 @@ class Starter:
                     "to be exact."
                 )
         return Start(groups, len(names) + free, dict(enumerate(names)), notes=notes)
+
+    def _by_chances(self, known: Known, chances: Vectors) -> Anchors:
+        """Coded rows cannot show that a subject has no code, so with them no text is left over."""
+        labels = self.sample.labels
+        is_left = (chances.max(axis=1) < UNMENTIONED) & (not known.codes)
+        weight = 0 if known.often_has_several else ONE_CODE_PULL
+        cosines = weight * coded_evidence(self.grouping, labels, len(known.names))
+        return from_chances(chances, cosines, is_left).holding(labels)
 
     def _after(self, earlier: Fitted) -> Start:
         row_topics = earlier.read(self.sample.pool_texts)

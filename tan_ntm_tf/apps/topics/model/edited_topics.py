@@ -6,15 +6,19 @@ Their arithmetic takes `ops`, which is NumPy, or `keras.ops` inside an exported 
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
 from tan_ntm_tf.apps.topics.model.summary import Edit, TopicSummary
+from tan_ntm_tf.corpus import Corpus
 
 NEXT_FITS = 0.2  # of a dropped topic's proportion in a text, which its next topic must have
+OTHER_HALF = 0.01  # of a chance. Some is kept, so that a text's clauses can still be ranked.
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +80,16 @@ class Step:
         heirs = after * self._halves if self.split else after
         return chosen @ (self.moves * keeps) + leaving * _one_hot(ops, heirs)
 
+    def chances(self, before: NDArray[Any], leaning: Callable[[Split], Any]) -> NDArray[Any]:
+        """A merged topic has the highest of its parts'. A half has those that lean its way."""
+        after = np.column_stack([before[:, parts > 0].max(axis=1) for parts in self.moves.T])
+        if self.split:
+            first, second = np.flatnonzero(self._halves)
+            is_second = leaning(self.split) > 0
+            after[is_second, first] *= OTHER_HALF
+            after[~is_second, second] *= OTHER_HALF
+        return after
+
     @property
     def _drops(self) -> bool:
         return not self.moves.any(axis=1).all()
@@ -122,18 +136,24 @@ class EditedTopics:
             chosen = step.choices(ops, chosen, before, joined)
         return joined, ops.where(ops.max(chosen, axis=1) > 0, ops.argmax(chosen, axis=1), NO_TOPIC)
 
-    def read(self, output: NetworkOutput, by_passage: bool = False) -> RowTopics:
-        def leaning(split: Split) -> Any:
-            return split.weights[0] + unit_bags(output.corpus.sparse_counts()) @ split.weights
+    def chances(self, chances: NDArray[Any], texts: Corpus) -> NDArray[Any]:
+        """From the network's chances that these texts mention its topics."""
+        for step in self.steps:
+            chances = step.chances(chances, partial(_leaning, texts))
+        return chances
 
+    def read(self, output: NetworkOutput, by_passage: bool = False) -> RowTopics:
         corpus, scores, join = output.corpus, output.fit_scores, np.asarray
+        chances = None if output.chances is None else self.chances(output.chances, corpus)
         if output.passages.are_parts and not by_passage:
             corpus, scores = corpus.joined(output.passages.firsts), output.document_scores()
+            chances = None if chances is None else output.highest(chances)
             join = output.joined  # type: ignore[assignment]
+        leaning = partial(_leaning, output.corpus)
         proportions, choices = self.apply(np, output.proportions, leaning, join)
         if self.steps:
             proportions[corpus.lengths == 0] = 1 / len(self.numbers)
-        return RowTopics(corpus, proportions, scores, choices)
+        return RowTopics(corpus, proportions, scores, choices, chances)
 
     def attention(self, column: int, proportions: Floats, alignment: Floats, ids: Any) -> Floats:
         """Of its network topics in one text. The half of a topic favours the words of that half."""
@@ -177,6 +197,10 @@ def blend(distributions: Floats, weights: Floats) -> Floats:
 def unit_bags(counts: Any) -> Any:
     bags = counts.astype(float).log1p()
     return bags.multiply(1 / np.sqrt(bags.power(2).sum(axis=1) + 1e-12)[:, None]).tocsr()
+
+
+def _leaning(texts: Corpus, split: Split) -> Any:
+    return split.weights[0] + unit_bags(texts.sparse_counts()) @ split.weights
 
 
 def _one_hot(ops: Any, scores: Any) -> Any:

@@ -1,6 +1,6 @@
 """A topic's attention, laid over the original text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
@@ -17,6 +17,15 @@ class AttendedWord(NamedTuple):
     weight: float
 
 
+class Mention(NamedTuple):
+    """A topic that a text raises, and the `clause` that shows it."""
+
+    topic: int
+    name: str
+    chance: float
+    clause: str
+
+
 @dataclass(frozen=True)
 class Explanation:
     """`words` are in the text's order, and their weights add up to 1.
@@ -31,6 +40,7 @@ class Explanation:
     proportion: float
     words: list[AttendedWord]
     fits: bool = True
+    mentions: Sequence[Mention] = ()
 
     def most_attended(self, n: int = 10) -> list[AttendedWord]:
         return sorted(self.words, key=lambda word: -word.weight)[:n]
@@ -57,4 +67,8 @@ class Explanation:
         if self.words and not self.fits:
             title = f"No topic fits. Shown: {title}"
         style = 'class="tex2jax_ignore mathjax_ignore" style="white-space:pre-wrap"'
-        return f"<p {style}><b>{escape(title)}</b><br>{marked}</p>"
+        mentions = "".join(
+            f"<br>Mentions <b>{escape(name)}</b> ({chance:.0%}): {escape(unescape(clause))}"
+            for _, name, chance, clause in self.mentions
+        )
+        return f"<p {style}><b>{escape(title)}</b><br>{marked}{mentions}</p>"

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.saved import Saved, vocabulary_part
 from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays, EditedTopics
-from tan_ntm_tf.apps.topics.model.explanation import AttendedWord, Explanation
+from tan_ntm_tf.apps.topics.model.explanation import AttendedWord, Explanation, Mention
 from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
+from tan_ntm_tf.apps.topics.model.mention_table import MentionTable
 from tan_ntm_tf.apps.topics.model.network import AttentionNetwork, Network
+from tan_ntm_tf.apps.topics.model.quotes import quotes
 from tan_ntm_tf.apps.topics.model.results import (
     NO_TOPIC,
     Floats,
@@ -25,6 +27,7 @@ from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary
 from tan_ntm_tf.corpus.corpus import like_lengths
 from tan_ntm_tf.devices import import_keras
 from tan_ntm_tf.embeddings.pieces import wordllama_notice
+from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text.lexicon import Lexicon
 
 
@@ -35,6 +38,7 @@ class Fitted:
     summary: TopicSummary
     fit_scorer: FitScorer | None  # a model of format 1 has none
     arrays: EditArrays
+    mention_table: MentionTable | None  # the paper's model and those of formats 1 and 2 have none
 
     @classmethod
     def load(
@@ -44,7 +48,8 @@ class Fitted:
         network = _open_network(saved, start_keras)
         fit_scorer = FitScorer.load(saved.path("gauge")) if "gauge" in saved.files else None
         arrays = EditArrays.load(saved.path("view")) if "view" in saved.files else EditArrays()
-        model = cls(lexicon, network, summary, fit_scorer, arrays)
+        table = MentionTable.load(saved.path("mentions")) if "mentions" in saved.files else None
+        model = cls(lexicon, network, summary, fit_scorer, arrays, table)
         if (
             network.word_distributions().shape != (len(summary.first_topics), len(lexicon.words))
             or len(arrays.splits) != sum(len(edit.split) for edit in summary.edits)
@@ -54,7 +59,7 @@ class Fitted:
         return model
 
     def parts(self) -> dict[str, bytes]:
-        own = self.arrays.parts()
+        own = self.arrays.parts() | (self.mention_table.parts() if self.mention_table else {})
         if self.fit_scorer:  # which holds WordLlama's vectors
             own |= {"gauge": self.fit_scorer.archive(), "NOTICE": wordllama_notice()}
         return self.network.parts() | vocabulary_part(self.lexicon.fields()) | own
@@ -64,13 +69,19 @@ class Fitted:
         """In the order of the columns of `RowTopics`."""
         return self.summary.topics
 
+    @property
+    def has_several_subjects(self) -> bool:
+        """Whether its texts often do, so that a topic is better seen in a clause than in a text."""
+        table = self.mention_table
+        return self.summary.in_clauses or bool(table and not table.follows_top.all())
+
     @cached_property
     def edited_topics(self) -> EditedTopics:
         return EditedTopics(self.network.word_distributions(), self.summary, self.arrays.splits)
 
     @property
     def runner(self) -> NetworkRunner:
-        return NetworkRunner(self.lexicon, self.network, self.fit_scorer)
+        return NetworkRunner(self.lexicon, self.network, self.fit_scorer, self.mention_table)
 
     def run(self, texts: Sequence[str], verbose: bool = False) -> NetworkOutput:
         return self.runner.run(texts, verbose)
@@ -142,7 +153,32 @@ class Fitted:
             for word, start, end, weight in own
         ]
         topic, fits = self.topics[column], bool(top != NO_TOPIC)
-        return Explanation(text, topic.topic, topic.name, float(shares[column]), words, fits)
+        mentions = self._mentions(text, row_topics)
+        return Explanation(
+            text, topic.topic, topic.name, float(shares[column]), words, fits, mentions
+        )
+
+    def require_mentions(self) -> None:
+        if not self.mention_table:
+            is_papers = self.summary.preset == "paper"
+            cause = "The paper's model" if is_papers else "A model from an earlier release"
+            remedy = "without that preset" if is_papers else "with --from, which keeps its topics"
+            raise InputError(f"{cause} has no mentions. Fit again {remedy}.")
+
+    def _mentions(self, text: str, row_topics: RowTopics) -> list[Mention]:
+        if row_topics.chances is None:
+            return []
+        rows, columns = np.nonzero(row_topics.mentions)
+        found = zip(
+            columns,
+            row_topics.chances[0, columns].tolist(),
+            quotes(self, [text], rows, columns),
+            strict=True,
+        )
+        return [
+            Mention(self.topics[k].topic, self.topics[k].name, chance, quote.clause)
+            for k, chance, quote in found
+        ]
 
 
 def _open_network(saved: Saved[TopicSummary], start_keras: Callable[[], None]) -> Network:

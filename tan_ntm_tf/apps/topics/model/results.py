@@ -12,9 +12,11 @@ from tan_ntm_tf.text.passages import Passages
 
 NO_TOPIC = -1
 FITS = 0.5  # the lowest fit score of a text that gets a topic
+MENTIONED = 0.4  # the lowest chance of a mention
 PART_ROWS = 5_000
 
 Floats = NDArray[np.float64]
+Chances = NDArray[np.float32]  # that each text mentions each topic
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +24,14 @@ class NetworkOutput:
     """Each passage's proportions and fit score. No edit changes them.
 
     A fit score is NaN for a blank text, and for every text if the model is of format 1.
+    The paper's model and those of formats 1 and 2 give no `chances`.
     """
 
     passages: Passages
     corpus: Corpus
     proportions: Floats
     fit_scores: Floats
+    chances: Chances | None = None
 
     def joined(self, rows: Floats) -> Floats:
         """From a row for each passage to one for each document. Each known word counts alike."""
@@ -35,6 +39,10 @@ class NetworkOutput:
             return rows
         words = self.corpus.lengths[:, None] + 1e-9
         return np.asarray(self._summed(words * rows) / self._summed(words))
+
+    def highest(self, rows: Chances) -> Chances:
+        """From a row for each passage to the highest of each document's."""
+        return np.maximum.reduceat(rows, self.passages.firsts[:-1]) if len(rows) else rows
 
     def document_scores(self) -> Floats:
         with np.errstate(invalid="ignore"):  # for a blank document
@@ -57,6 +65,13 @@ class RowTopics:
     proportions: Floats
     fit_scores: Floats
     choices: NDArray[np.int64]
+    chances: Chances | None = None
+
+    @cached_property
+    def mentions(self) -> NDArray[np.bool_]:
+        """Whether each text mentions each topic."""
+        assert self.chances is not None
+        return self.chances >= MENTIONED
 
     @cached_property
     def tops(self) -> NDArray[np.int64]:
@@ -77,6 +92,12 @@ class RowTopics:
     @property
     def shares(self) -> Floats:
         return np.asarray(self.sizes / max(1, self.is_counted.sum()))
+
+    @property
+    def mention_shares(self) -> list[float | None]:
+        if self.chances is None:
+            return [None] * self.proportions.shape[1]
+        return [*(self.mentions.sum(axis=0) / max(1, self.is_counted.sum())).tolist()]
 
     @property
     def tally(self) -> NDArray[np.int64]:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
+from tan_ntm_tf.apps.topics.model.mention_table import MentionTable
 from tan_ntm_tf.apps.topics.model.network import AttentionNetwork, Network
-from tan_ntm_tf.apps.topics.model.results import Floats, NetworkOutput
+from tan_ntm_tf.apps.topics.model.results import Chances, Floats, NetworkOutput
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.devices import cores
 from tan_ntm_tf.text.lexicon import Lexicon
@@ -26,7 +27,7 @@ ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
 
-Found = tuple[Corpus, Floats, Floats]
+Found = tuple[Corpus, Floats, Floats, Chances | None]
 _own: list["NetworkRunner"] = []  # in a worker
 
 
@@ -35,19 +36,25 @@ class NetworkRunner:
     lexicon: Lexicon
     network: Network
     fit_scorer: FitScorer | None
+    mention_table: MentionTable | None
 
     def run(self, texts: Sequence[str], verbose: bool = False) -> NetworkOutput:
         passages = Passages.of(texts, self.lexicon.passage)
         chunks = _chunks(counted(passages.texts, len(passages.texts), verbose))
         count, topics = len(passages.texts), len(self.network.word_distributions())
         shares, scores, done = np.empty((count, topics)), np.empty(count), 0
+        chances = np.empty((count, topics), np.float32) if self.mention_table else None
         corpora = [self.lexicon.encode([])]
-        for _, (corpus, *found) in self._each(Passages.of(chunk, "") for chunk in chunks):
+        for _, (corpus, *found, own_chances) in self._each(
+            Passages.of(chunk, "") for chunk in chunks
+        ):
             rows = slice(done, done := done + len(corpus))
             shares[rows], scores[rows] = found
+            if chances is not None:
+                chances[rows] = own_chances
             # A worker's corpus brings a copy of every word.
             corpora.append(replace(corpus, vocabulary=corpora[0].vocabulary))
-        return NetworkOutput(passages, Corpus.concatenated(corpora), shares, scores)
+        return NetworkOutput(passages, Corpus.concatenated(corpora), shares, scores, chances)
 
     def run_in_chunks(self, texts: Iterable[str], total: int) -> Iterator[NetworkOutput]:
         """Holds only some of the texts at a time. `total` is for the progress bar."""
@@ -55,14 +62,18 @@ class NetworkRunner:
         return (NetworkOutput(passages, *found) for passages, found in self._each(chunks))
 
     def find(self, texts: Sequence[str]) -> Found:
-        forms = self.lexicon.forms(texts)
+        return self.find_in_forms(self.lexicon.forms(texts))
+
+    def find_in_forms(self, forms: Corpus) -> Found:
         corpus = self.lexicon.encode_forms(forms)
         scores = (
             self.fit_scorer.scores(forms, corpus.lengths)
             if self.fit_scorer
             else np.full(len(corpus), np.nan)
         )
-        return corpus, self.network.proportions(corpus), scores
+        proportions, table = self.network.proportions(corpus), self.mention_table
+        chances = table.chances(corpus, proportions, scores) if table else None
+        return corpus, proportions, scores, chances
 
     def _each(self, chunks: Iterator[Passages]) -> Iterator[tuple[Passages, Found]]:
         first, workers = [*islice(chunks, MANY_CHUNKS)], min(cores(), MAX_WORKERS)

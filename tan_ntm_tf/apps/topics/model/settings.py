@@ -26,6 +26,8 @@ class TopicSettings:
     embeddings: Any = None  # a sentence model, `BUILTIN`, a .npy file or an array
     keep_words: tuple[str, ...] = ()
     synonyms: tuple[tuple[str, ...], ...] = ()  # each group goes by its first
+    clauses: bool | None = None  # whether topics are found in clauses, and not in whole texts
+    tone: bool | None = None  # whether mentions get one
     sample: int = 20_000  # documents to learn from; the groups come from fewer still
 
     def __post_init__(self) -> None:
@@ -36,6 +38,11 @@ class TopicSettings:
         require_choice("preset", self.preset, Preset)
         if self.preset == "paper" and self.embeddings is not None and not self.is_builtin:
             raise InputError("The paper's model uses no embeddings. Leave out them or the preset.")
+        if self.clauses and not self.may_divide_documents:
+            raise InputError(
+                "Topics cannot be found in clauses with the paper's preset, or with a vector of "
+                "your own for each document. Leave out one of them."
+            )
 
     def _require_clear_words(self) -> None:
         joined = [word.casefold() for group in self.synonyms for word in group]

@@ -1,23 +1,29 @@
 """What is known of a fitted model without its network: the topics, and the choices made."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from difflib import get_close_matches
 from statistics import fmean
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from tan_ntm_tf.apps.saved import Fields, Summary
 from tan_ntm_tf.apps.topics.model.settings import Preset, describe_preset
 from tan_ntm_tf.errors import InputError
+from tan_ntm_tf.sheets.table import key, listed
 
 MAX_NAME = 200  # characters
 NAME_WORDS = 3
+MIXED = "mixed"  # our name for a group that shares no subject
+
+ToneModel = Literal["english", "multilingual", ""]
 
 
 @dataclass(frozen=True)
 class Topic:
     """`share` is of the training texts, or of their passages, that are not blank.
 
-    `npmi` is None where it was not measured. A topic that no document has gets no words.
+    `mention_share` is the part of them that mention it, if the model can tell. `npmi` is None where
+    it was not measured. A topic that no document has gets no words.
     """
 
     topic: int
@@ -25,17 +31,35 @@ class Topic:
     words: list[str]
     share: float
     npmi: float | None
+    mention_share: float | None = None
+    definition: str = ""  # from the user's language model
+    suggested_name: str = ""  # our own, which a name from the user replaces
 
     @classmethod
     def from_fields(cls, saved: Fields) -> Self:
-        words, npmi = [*map(str, saved["words"])], saved["npmi"]
-        scores = float(saved["share"]), None if npmi is None else float(npmi)
-        return cls(int(saved["topic"]), str(saved["name"]), words, *scores)
+        words, share = [*map(str, saved["words"])], float(saved["share"])
+        npmi, mentioned = (
+            None if value is None else float(value)
+            for value in (saved["npmi"], saved.get("mention_share"))
+        )
+        texts = (str(saved.get(name, "")) for name in ("definition", "suggested_name"))
+        return cls(int(saved["topic"]), str(saved["name"]), words, share, npmi, mentioned, *texts)
+
+    def public_fields(self) -> Fields:
+        return {name: value for name, value in asdict(self).items() if name != "suggested_name"}
+
+    def without_names(self) -> Self:
+        return replace(self, name="", definition="", suggested_name="")
+
+    @property
+    def is_mixed(self) -> bool:
+        return self.suggested_name == MIXED and not self.is_named
 
     @property
     def is_named(self) -> bool:
-        default = default_name(self.words)
-        return self.name not in (default, f"{default} ({self.topic})")
+        """By the user."""
+        ours = self.suggested_name or default_name(self.words)
+        return self.name not in (ours, f"{ours} ({self.topic})")
 
 
 @dataclass(frozen=True)
@@ -47,16 +71,26 @@ class Edit:
     dropped: list[int] = field(default_factory=list)
     split: list[list[int]] = field(default_factory=list)
     renamed: list[int] = field(default_factory=list)
+    described: list[int] = field(default_factory=list)  # by a language model
     is_typed: bool = False  # at the command line, so that no program would make it again
 
     @classmethod
     def from_fields(cls, saved: Fields) -> Self:
         return cls([*map(Topic.from_fields, saved.pop("before"))], **saved)
 
+    @property
+    def parents(self) -> dict[int, list[int]]:
+        """For each topic that it makes, those that it was made of."""
+        halves = {number: pair[:1] for pair in self.split for number in pair}
+        return {min(group): group for group in self.merged} | halves
+
     def __str__(self) -> str:
         parts = [f"merged {_listed(group)} as {min(group)}" for group in self.merged]
         parts += [f"dropped {_listed(self.dropped)}"] * bool(self.dropped)
         parts += [f"split {old} into {old} and {new}" for old, new in self.split]
+        parts += (
+            [f"had a language model describe {_listed(self.described)}"] if self.described else []
+        )
         return "; ".join(parts + [f"renamed {_listed(self.renamed)}"] * bool(self.renamed))
 
 
@@ -94,7 +128,10 @@ class TopicSummary(Summary):
     shared_lines: int = 0
     passages: int = 0
     sampled: int = 0  # documents that it learned from, if not all
+    in_clauses: bool = False  # whether its topics were found in clauses
     embeddings: str | None = None
+    tone_model: ToneModel = ""  # the one that knows the texts' language, if any does
+    tone: bool | None = False  # None: a report shows it if the texts are opinions
     separation: float | None = None
     keep_words: list[str] = field(default_factory=list)
     synonyms: list[list[str]] = field(default_factory=list)
@@ -149,13 +186,29 @@ class TopicSummary(Summary):
     def preset_note(self) -> str:
         return describe_preset(self.preset)
 
-    def column(self, number: Any) -> int:
+    def column(self, topic: Any) -> int:
+        """By its number, or by its name in any case."""
+        if isinstance(topic, str):
+            return self._named(topic)
         numbers = self.numbers
-        if isinstance(number, bool | float) or number not in numbers:
+        if isinstance(topic, bool | float) or topic not in numbers:
             has_gaps = numbers[-1] >= len(numbers)
             choices = _listed(numbers, "or") if has_gaps else f"from 0 to {numbers[-1]}"
-            raise InputError(f"There is no topic {number!r}. Choose {choices}.")
-        return numbers.index(number)
+            raise InputError(f"There is no topic {topic!r}. Choose {choices}.")
+        return numbers.index(topic)
+
+    def number(self, topic: Any) -> int:
+        return self.numbers[self.column(topic)]
+
+    def _named(self, name: str) -> int:
+        names = [topic.name for topic in self.topics]
+        if name in names:
+            return names.index(name)
+        alike = [column for column, own in enumerate(names) if key(own) == key(name)]
+        if len(alike) != 1:
+            nearest = get_close_matches(name[:MAX_NAME], names, n=5, cutoff=0)
+            raise InputError(f"No topic is named {name[:60]!r}. The nearest are {listed(nearest)}.")
+        return alike[0]
 
     def without_own_words(self) -> Self:
         """People list a name among their stop words to hide it."""
@@ -169,6 +222,7 @@ class TopicSummary(Summary):
             "Trained on": f"a sample of {self.sampled:,} of " * bool(self.sampled)
             + f"{self.documents:,} documents"
             + f", in {self.passages:,} passages" * bool(self.passages),
+            "Topics found in": "clauses" if self.in_clauses else "",
             "Left out": f"{shared:,} recurring line{'s' * (shared > 1)}" if shared else "",
             "Language": self.language,
             "Extra stop words": _abridged(self.stop_words),
@@ -196,10 +250,10 @@ def checked_name(name: Any, of: str) -> str:
 
 
 def with_names(topics: Sequence[Topic]) -> list[Topic]:
-    """One without a name gets its first words, and its number too if another has that name."""
+    """One without a name gets ours, and its number too if another has that name."""
     taken, named = {topic.name for topic in topics}, []
     for topic in topics:
-        name = topic.name or default_name(topic.words)
+        name = topic.name or topic.suggested_name or default_name(topic.words)
         if not topic.name and name in taken:
             name = f"{name} ({topic.topic})"
         taken.add(name)

@@ -11,9 +11,11 @@ from scipy.special import stdtrit
 
 from tan_ntm_tf.apps.topics.editing.tree import likeness
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.quotes import typical_sentences
 from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
 from tan_ntm_tf.apps.topics.report.anonymous import with_ordinary_labels, with_ordinary_words
 from tan_ntm_tf.apps.topics.report.breakdowns import Breakdown, Breakdowns
+from tan_ntm_tf.apps.topics.report.quoted import Quoted
 from tan_ntm_tf.apps.topics.report.topic_map import TopicMap, draw_map, similarities
 
 POOR_FIT, STRAINED = 0.65, 1 / 3  # a fit score, and the part of a topic's texts below it
@@ -24,12 +26,13 @@ Counts = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class CrossTable:
-    """Texts by top topic and part, (topics, parts). `sizes` also counts those with no topic."""
+    """Texts by topic and part, (topics, parts). `sizes` also counts those `without` a topic."""
 
     title: str
     labels: list[str]
     counts: Counts
     sizes: Counts
+    without: Counts
     left_out: int = 0  # documents that are in no part
 
     @property
@@ -67,6 +70,21 @@ class Analysis:
     breakdowns: Breakdowns = field(default_factory=Breakdowns)
     earlier: tuple[str, NetworkOutput] | None = None
     has_documents: bool = True  # whether a report may show texts and ids
+    of_mentions: bool = False  # whether a text counts for all that it mentions, or its top topic
+
+    def counting(self, mentions: bool) -> "Analysis":
+        if mentions:
+            self.model.require_mentions()
+        return self.countings[0] if mentions else self
+
+    @cached_property
+    def countings(self) -> list["Analysis"]:
+        """By mentions if the model has them, and then this one, by top topics."""
+        if not self.model.mention_table:
+            return [self]
+        other = replace(self, of_mentions=True)
+        vars(other)["row_topics"] = self.row_topics  # or it would be worked out again
+        return [other, self]
 
     def without_documents(self) -> "Analysis":
         """And without the words and the groups' names that could give a person away."""
@@ -89,17 +107,55 @@ class Analysis:
         return self.output.passages.owners
 
     @cached_property
+    def is_about(self) -> NDArray[np.bool_]:
+        """(texts, topics): whether a text counts for a topic."""
+        if self.of_mentions:
+            return self.row_topics.mentions
+        return np.asarray(self.row_topics.tops[:, None] == np.arange(len(self.model.topics)))
+
+    @cached_property
+    def sizes(self) -> Counts:
+        return np.asarray(self.is_about.sum(axis=0))
+
+    @cached_property
+    def total(self) -> int:
+        """The texts of which a topic has a share."""
+        return int(self.row_topics.is_counted.sum())
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.asarray(self.sizes / max(1, self.total))
+
+    @cached_property
     def order(self) -> list[int]:
-        """The topics' columns, the largest in these texts first."""
-        return [*map(int, np.argsort(-self.row_topics.sizes, kind="stable"))]
+        """The topics' columns, the largest in these texts first. Mixed mentions say least."""
+        is_last = [self.of_mentions and topic.is_mixed for topic in self.model.topics]
+        return [*map(int, np.lexsort((-self.sizes, np.array(is_last))))]
 
     @cached_property
     def best_rows(self) -> list[list[int]]:
         return self.model.best_rows(self.row_topics, 3)
 
     @cached_property
+    def typical_sentences(self) -> list[str]:
+        if not self.has_documents:
+            return [""] * len(self.model.topics)
+        return typical_sentences(self.model, self.output.passages.texts, self.row_topics)
+
+    @cached_property
+    def quoted(self) -> Quoted | None:
+        if not self.model.mention_table:
+            return None
+        return Quoted.of(self.model, self.output.passages.texts, self.row_topics)
+
+    @cached_property
+    def is_without(self) -> NDArray[np.bool_]:
+        """The texts that count for no topic, and are not blank."""
+        return np.asarray(self.row_topics.is_counted & ~self.is_about.any(axis=1))
+
+    @cached_property
     def without_topic(self) -> int:
-        return int(self.row_topics.is_counted.sum() - self.row_topics.sizes.sum())
+        return int(self.is_without.sum())
 
     @cached_property
     def is_strained(self) -> list[bool]:
@@ -132,13 +188,13 @@ class Analysis:
 
     @cached_property
     def has_topic(self) -> NDArray[np.bool_]:
-        """(documents, topics): whether it is the top topic of a document, or of any passage."""
-        has, rows = (
-            np.zeros((self.documents, len(self.order)), bool),
-            self.row_topics.tops != NO_TOPIC,
+        """(documents, topics): whether a document counts for it, or any of its passages does."""
+        passages = self.output.passages
+        return (
+            np.maximum.reduceat(self.is_about, passages.firsts[:-1])
+            if passages.are_parts
+            else self.is_about
         )
-        has[self.owners[rows], self.row_topics.tops[rows]] = True
-        return has
 
     @cached_property
     def is_counted(self) -> NDArray[np.bool_]:
@@ -154,37 +210,39 @@ class Analysis:
         return self.cross(self.breakdowns.periods) if self.breakdowns.periods else None
 
     def cross(self, breakdown: Breakdown) -> CrossTable:
-        parts, tops, count = (
-            breakdown.parts[self.owners],
-            self.row_topics.tops,
-            len(breakdown.labels),
-        )
-        counts, rows = np.zeros((len(self.order), count), np.int64), (tops >= 0) & (parts >= 0)
-        np.add.at(counts, (tops[rows], parts[rows]), 1)
-        sizes = np.bincount(parts[self.row_topics.is_counted & (parts >= 0)], minlength=count)
+        parts, count = breakdown.parts[self.owners], len(breakdown.labels)
+
+        def by_part(is_in: NDArray[np.bool_]) -> Counts:
+            return np.bincount(parts[is_in & (parts >= 0)], minlength=count)
+
+        counts = np.array([*map(by_part, self.is_about.T)])
+        sizes, without = by_part(self.row_topics.is_counted), by_part(self.is_without)
         left_out = int(np.sum(breakdown.parts < 0))
-        return CrossTable(breakdown.title, breakdown.labels, counts, sizes, left_out)
+        return CrossTable(breakdown.title, breakdown.labels, counts, sizes, without, left_out)
 
     @cached_property
     def other(self) -> "Analysis | None":
-        return Analysis(self.model, self.earlier[1], self.earlier[0]) if self.earlier else None
+        if not self.earlier:
+            return None
+        return Analysis(self.model, self.earlier[1], self.earlier[0], of_mentions=self.of_mentions)
 
     @cached_property
     def comparison(self) -> CrossTable | None:
         if not self.other:
             return None
-        chunks, labels = (self.other.row_topics, self.row_topics), [self.other.title, self.title]
+        both, labels = (self.other, self), [self.other.title, self.title]
         if labels[0] == labels[1]:
             labels = [f"{labels[0]} (earlier)", f"{labels[1]} (this one)"]
-        counts = np.stack([row_topics.sizes for row_topics in chunks], axis=1)
-        return CrossTable("file", labels, counts, np.array([r.is_counted.sum() for r in chunks]))
+        counts = np.stack([each.sizes for each in both], axis=1)
+        sizes, without = np.array([(each.total, each.without_topic) for each in both]).T
+        return CrossTable("file", labels, counts, sizes, without)
 
     @cached_property
     def doubt_of_comparison(self) -> str:
         """A file that the model does not fit makes every topic seem to change."""
-        if not (table := self.comparison):
+        if not (self.other and (table := self.comparison)):
             return ""
-        fitting = table.counts.sum(axis=0) / np.maximum(table.sizes, 1)
+        fitting = np.array([each.row_topics.shares.sum() for each in (self.other, self)])
         usual = max(fitting.max(), sum(topic.share for topic in self.model.topics))
         if fitting.min() >= COMPARABLE * usual:
             return ""

@@ -11,7 +11,7 @@ import numpy as np
 
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput
-from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary, default_name
+from tan_ntm_tf.apps.topics.model.summary import MIXED, Topic, TopicSummary, default_name
 from tan_ntm_tf.apps.topics.report.breakdowns import BLANK, Breakdown, by_group
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.text import languages
@@ -54,15 +54,20 @@ def with_ordinary_words(model: Fitted, output: NetworkOutput) -> Fitted:
     """Each topic has its best words that are safe to show, and a name that has no others."""
     words = model.lexicon.words
     ranking = np.argsort(-model.edited_topics.words, axis=1, kind="stable")[:, :CANDIDATES]
-    safe = _ordinary_words(model, output, np.unique(ranking).tolist()) | _supplied(model)
+    summary = model.summary
+    earlier = (topic for edit in summary.edits for topic in edit.before)
+    ours = {topic.suggested_name for topic in (*summary.topics, *earlier)} - {"", MIXED}
+    in_names = model.lexicon.encode(ours).tokens - 1
+    safe = _ordinary_words(model, output, np.union1d(ranking, in_names).tolist()) | _supplied(model)
+    unsafe_names = [name for name in ours if not _is_ordinary_name(name, model, safe)]
 
     topics: list[Topic] = []
     for topic, best in zip(model.topics, ranking.tolist(), strict=True):
         own = [words[n] for n in best if words[n] in safe and topic.words][:WORDS]
-        name = _own_name(topic, model, safe) or default_name(own)
+        name = _own_name(topic, model, safe, unsafe_names) or default_name(own)
         if not name or name in (other.name for other in topics):
             name = f"{name} ({topic.topic})" if name else f"Topic {topic.topic}"
-        topics.append(replace(topic, name=name, words=own))
+        topics.append(replace(topic, name=name, words=own, definition=""))
     return replace(model, summary=replace(model.summary.without_own_words(), topics=topics))
 
 
@@ -125,8 +130,8 @@ def _supplied(model: Fitted) -> set[str]:
     return {*model.summary.keep_words, *(group[0] for group in model.summary.synonyms)}
 
 
-def _own_name(topic: Topic, model: Fitted, safe: set[str]) -> str:
-    """What the user called it, less any unsafe words that a split or an earlier fit put there."""
+def _own_name(topic: Topic, model: Fitted, safe: set[str], unsafe_names: list[str]) -> str:
+    """Ours if it is safe, or the user's without the unsafe words that a split or a fit added."""
 
     def shown(match: re.Match[str]) -> str:
         words = re.sub(r" \(\d+\)$", "", match[0]).split(", ")
@@ -136,7 +141,27 @@ def _own_name(topic: Topic, model: Fitted, safe: set[str]) -> str:
 
     if topic.name in _given_names(model.summary):
         return topic.name
-    return THREE_WORDS.sub(shown, topic.name).removesuffix(": ") if topic.is_named else ""
+    if not topic.is_named:
+        return topic.name if topic.suggested_name not in ("", *unsafe_names) else ""
+    name = topic.name
+    for ours in sorted(unsafe_names, key=len, reverse=True):
+        name = name.replace(f": {ours}", "")
+    return THREE_WORDS.sub(shown, name).removesuffix(": ")
+
+
+def _is_ordinary_name(name: str, model: Fitted, safe: set[str]) -> bool:
+    """A word that the model does not know by itself must be no one's name in the dictionary."""
+    lexicon, words = model.lexicon, re.findall(r"[\w&+#]+", name)
+    others = (
+        w
+        for w in words
+        if fold(w) not in lexicon.table and fold(w) not in languages.stop_words(lexicon.language)
+    )
+    return (
+        all(lexicon.words[word - 1] in safe for word in lexicon.encode([name]).tokens)
+        and all(word in safe or _is_in_dictionary(word, lexicon.language) for word in words)
+        and not any(_may_be_name(word, lexicon.language) for word in others)
+    )
 
 
 def _given_names(summary: TopicSummary) -> set[str]:

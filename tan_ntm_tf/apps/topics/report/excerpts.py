@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 import numpy as np
@@ -88,21 +88,31 @@ def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
     shown = [marked.get(row) or (unescape(texts[row]), []) for row in rows.tolist()]
     groups, periods = analysis.breakdowns.groups, analysis.breakdowns.periods
     values = analysis.values[owners].tolist() if analysis.breakdowns.values else []
+    mentioned = _mentioned(analysis, rows)
     fields = {
         "row": rows.tolist(),
         "id": [analysis.label(row) for row in rows.tolist()],
         "text": [text for text, _ in shown],
         "marks": [marks for _, marks in shown],
         "topic": analysis.model.top_numbers(row_topics)[rows].tolist(),
+        "mention": mentioned,
         "percent": np.rint(100 * row_topics.proportions[rows, tops]).astype(int).tolist(),
         "place": topic_map.dots(row_topics.proportions[rows], tops).round().astype(int).tolist(),
         "group": groups.parts[owners].tolist() if groups else [],
         "period": periods.parts[owners].tolist() if periods else [],
-        "saved": _cells_to_save(analysis, rows, [text for text, _ in shown]),
+        "saved": _cells_to_save(analysis, rows, [text for text, _ in shown])
+        | {"mentions": _mention_cells(analysis, mentioned)},
         "value": [None if np.isnan(value) else value for value in values],
     }
     # With no `<`, nothing in it can end the script element that holds it.
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _mentioned(analysis: Analysis, rows: Counts) -> list[list[int]]:
+    if not analysis.model.mention_table:
+        return []
+    numbers = analysis.model.summary.numbers
+    return [[*compress(numbers, flags)] for flags in analysis.row_topics.mentions[rows].tolist()]
 
 
 def _cells_to_save(analysis: Analysis, rows: Counts, shown: Sequence[str]) -> dict[str, Any]:
@@ -122,6 +132,13 @@ def _cells_to_save(analysis: Analysis, rows: Counts, shown: Sequence[str]) -> di
         "group": [defused(groups.values[row]) for row in owners.tolist()] if groups else None,
         "valueTitle": defused(values.title) if values else None,
     }
+
+
+def _mention_cells(analysis: Analysis, mentioned: list[list[int]]) -> dict[str, Any]:
+    """For each set of topics that occurs, by their numbers."""
+    names = {topic.topic: topic.name for topic in analysis.model.topics}
+    sets = dict.fromkeys(map(tuple, mentioned))
+    return {",".join(map(str, own)): defused("; ".join(names[n] for n in own)) for own in sets}
 
 
 def _marked(parts: Sequence[Piece]) -> tuple[str, list[int]]:

@@ -6,6 +6,7 @@ The unit is always the document, since the passages of one are not independent.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from tan_ntm_tf.metrics.intervals import difference_interval, fisher, rank_test,
 RISK = 0.01  # that a report has any false finding, by Bonferroni's correction
 FEWEST_VALUES = 10
 LARGEST = 3
+FOREMOST = 3
 
 
 class Finding(NamedTuple):
@@ -54,14 +56,28 @@ def findings(analysis: Analysis) -> tuple[list[Finding], int]:
     ], len(comparisons)
 
 
+def foremost(found: Sequence[Finding], analysis: Analysis) -> list[Finding]:
+    """The few for the first screen: each kind's largest, and then each kind's second."""
+    about_subjects = [each for each in found if not analysis.model.topics[each.column].is_mixed]
+    kinds = ("file", "value", "time", "group", "size")
+    ranked = ([each for each in about_subjects if each.kind == kind] for kind in kinds)
+    return [*filter(None, chain(*zip_longest(*ranked)))][:FOREMOST]
+
+
 def _largest(analysis: Analysis) -> Iterator[Finding]:
     """A count needs no test, but calling a topic the largest does."""
     counts, total = analysis.has_topic.sum(axis=0).tolist(), int(analysis.is_counted.sum())
     ranked = sorted(np.flatnonzero(counts).tolist(), key=lambda column: -counts[column])
-    for column in ranked[:LARGEST]:
+    subjects = [
+        c for c in ranked if not (analysis.of_mentions and analysis.model.topics[c].is_mixed)
+    ]
+    for column in subjects[:LARGEST]:
         count, second = counts[column], counts[ranked[1]] if ranked[1:] else 0
         p = math.erfc((count - second - 1) / math.sqrt(2 * (count + second)))  # a sign test
-        claim = "is the largest topic, with" if p * len(counts) < RISK else "has"
+        claims = ("has", "is the largest topic, with")
+        if analysis.of_mentions:
+            claims = ("is mentioned in", "is mentioned most, in")
+        claim = claims[p * len(counts) < RISK and column == ranked[0]]
         low, high = wilson(count, total)
         interval = f"95% interval {percent(low)} to {percent(high)}"
         sentence = (

@@ -1,7 +1,6 @@
 """A model's results as data frames."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,25 @@ import numpy as np
 
 from tan_ntm_tf.apps.checks import aligned, is_missing
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.tone import ToneJudge
 from tan_ntm_tf.apps.topics.report.analysis import CrossTable
-from tan_ntm_tf.apps.topics.report.labelled_table import TOP, columns, labels
+from tan_ntm_tf.apps.topics.report.labelled_table import MENTIONS, TOP, columns, labels
+from tan_ntm_tf.apps.topics.report.mentions_table import COLUMNS, Mentions
 from tan_ntm_tf.errors import InputError, MissingExtraError
 from tan_ntm_tf.sheets.table import Cell, Table, as_cell
 
 
-def topic_table(model: Fitted) -> Any:
-    return _pandas().DataFrame(map(asdict, model.topics)).astype({"npmi": float})
+def topic_table(model: Fitted, sentences: list[str] | None) -> Any:
+    frame = _pandas().DataFrame(topic.public_fields() for topic in model.topics)
+    return frame.astype({"npmi": float, "mention_share": float}).assign(sentence=sentences)
+
+
+def mentions_table(model: Fitted, texts: list[str], index: Any, judge: ToneJudge | None) -> Any:
+    pandas, mentions = _pandas(), Mentions()
+    mentions.add(model.read(texts))
+    ids = list(index) if hasattr(index, "dtype") else []
+    frame = pandas.DataFrame(mentions.rows(model, texts, ids, judge), columns=COLUMNS)
+    return frame.astype({"row": int, "topic": int, "chance": float})
 
 
 def document_table(model: Fitted, texts: list[str], index: Any) -> Any:
@@ -25,7 +35,7 @@ def document_table(model: Fitted, texts: list[str], index: Any) -> Any:
     rows = [[text, *own] for text, own in zip(texts, labels(model, model.read(texts)), strict=True)]
     names = ["text", *columns(model)]
     frame = _pandas().DataFrame(rows, index if hasattr(index, "dtype") else None, names)
-    return frame.astype({TOP: "Int64"} | dict.fromkeys(names[3:], float))
+    return frame.astype({TOP: "Int64"} | {name: float for name in names[3:] if name != MENTIONS})
 
 
 def crossed(model: Fitted, table: CrossTable, counts: bool) -> Any:

@@ -14,7 +14,7 @@ from tan_ntm_tf.apps.topics.editing.tree import hierarchy
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.report import excerpts
 from tan_ntm_tf.apps.topics.report.analysis import Analysis
-from tan_ntm_tf.apps.topics.report.findings import RISK, findings, number_format, percent
+from tan_ntm_tf.apps.topics.report.findings import RISK, findings, foremost, number_format, percent
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, related
 from tan_ntm_tf.metrics import diversity
 from tan_ntm_tf.metrics.intervals import difference_interval
@@ -39,7 +39,7 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         cut=excerpts.shortened, percent=percent, counted=_counted, number="{:,}".format
     )
     model, assets = analysis.model, files(__package__) / "page"
-    sure, comparisons = findings(analysis)
+    has_values = any(counting.means for counting in analysis.countings)
     # A file that a browser opens from disk cannot import modules, so they become one.
     script = "\n".join((assets / f"{name}.js").read_text("utf-8") for name in SCRIPTS)
     environment.globals.update(
@@ -48,17 +48,18 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         topics=model.topics,
         summary=model.summary,
         without_documents=WITHOUT_DOCUMENTS,
-        sizes=analysis.row_topics.sizes.tolist(),
-        shares=analysis.row_topics.shares.tolist(),
-        total=int(analysis.row_topics.is_counted.sum()),
+        sizes=analysis.sizes.tolist(),
+        shares=analysis.shares.tolist(),
+        total=analysis.total,
         weights=_weights(model),
         nearest=[related(analysis.similarities, column) for column in range(len(model.topics))],
         tree=hierarchy(model),
-        findings=sure,
-        comparisons=comparisons,
+        findings={counting: findings(counting) for counting in analysis.countings},
+        foremost=foremost,
         risk=RISK,
-        show=number_format(analysis.values) if analysis.means else None,
-        overall=float(np.nanmean(analysis.values)) if analysis.means else None,
+        has_values=has_values,
+        show=number_format(analysis.values) if has_values else None,
+        overall=float(np.nanmean(analysis.values)) if has_values else None,
         difference_interval=difference_interval,
         diversity=diversity([topic.words for topic in model.topics if topic.words] or [[""]]),
         cell_width=CELL_WIDTH,

@@ -4,6 +4,8 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, replace
+from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +19,14 @@ from tan_ntm_tf.sheets.lines import MAX_LINE, Lines
 from tan_ntm_tf.sheets.table import Cell, Table, as_text, extent, require_narrow, unique
 from tan_ntm_tf.sheets.write import defused, without_apostrophe, write_table
 
-TOP, NAME, SCORE = "top_topic", "top_topic_name", "fit_score"
+TOP, NAME, SCORE, MENTIONS = "top_topic", "top_topic_name", "fit_score", "mentions"
 ROUNDING = 0.0011  # a fit score has three decimals, and another processor may floor it otherwise
 
 
 def columns(model: Fitted) -> list[str]:
     proportions = (f"topic_{number}" for number in model.summary.numbers)
-    return [TOP, NAME, *proportions] + [SCORE] * bool(model.fit_scorer)
+    score, mentions = [SCORE] if model.fit_scorer else [], [MENTIONS] if model.mention_table else []
+    return [TOP, NAME, *proportions, *score, *mentions]
 
 
 def labels(model: Fitted, row_topics: RowTopics) -> Iterator[list[Cell]]:
@@ -32,11 +35,30 @@ def labels(model: Fitted, row_topics: RowTopics) -> Iterator[list[Cell]]:
     blank = [None] * len(names)
     scores = np.floor(1000 * row_topics.fit_scores) / 1000  # never up to the score that fits
     rounded = (row for part in in_parts(row_topics.proportions) for row in part.round(7).tolist())
-    rows = row_topics.tops, row_topics.corpus.lengths, rounded, scores.tolist()
-    for top, length, proportions, score in zip(*rows, strict=True):
+    rows = (
+        row_topics.tops,
+        row_topics.corpus.lengths,
+        rounded,
+        scores.tolist(),
+        _mentions(model, row_topics),
+    )
+    for top, length, proportions, score, mentions in zip(*rows, strict=True):
         cells = [None, None] if top == NO_TOPIC else names[top]
         cells = [*cells, *(proportions if length else blank)]
-        yield cells + [None if score != score else score] * bool(model.fit_scorer)
+        yield cells + [None if score != score else score] * bool(model.fit_scorer) + mentions
+
+
+def _mentions(model: Fitted, row_topics: RowTopics) -> Iterable[list[Cell]]:
+    """Each document's cell, if the model has that column. Few sets of topics occur at all."""
+    if row_topics.chances is None:
+        return [[]] * len(row_topics.tops)
+    names = [topic.name for topic in model.topics]
+
+    @cache
+    def cell(flags: bytes) -> list[Cell]:
+        return ["; ".join(compress(names, flags)) or None]
+
+    return (cell(flags.tobytes()) for flags in row_topics.mentions)
 
 
 def write_labelled(
@@ -122,7 +144,7 @@ def has_corrections(table: Table, model: Fitted, row_topics: RowTopics) -> bool:
         if expected is None:
             return not found.strip()
         if isinstance(expected, str):
-            return found in (expected, defused(expected), first_names[expected])
+            return found in (expected, defused(expected), first_names.get(expected))
         # A spreadsheet saves a number as it is shown, perhaps rounded or as a percentage.
         if shown := re.fullmatch(r"(\d+)(?:[.,](\d+))?([eE]-\d+)? ?(%?)", found):
             decimals = len(shown[2] or "") + 2 * len(shown[4])

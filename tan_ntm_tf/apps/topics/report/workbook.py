@@ -11,6 +11,7 @@ from openpyxl.chart import BarChart, LineChart, Reference
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
+from tan_ntm_tf.apps.topics.model.tone import TONES
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
 from tan_ntm_tf.apps.topics.report.excerpts import best_excerpts
 from tan_ntm_tf.apps.topics.report.findings import findings
@@ -22,21 +23,26 @@ SHARE, COUNT = "0.0%", "#,##0"
 
 
 def write_workbook(path: Path, analysis: Analysis) -> None:
-    book, topics = Workbook(), analysis.model.topics
+    book = Workbook()
     _topics(book.active, analysis)
+    _counts(book, analysis, "Findings", "By")
+    if analysis.quoted:
+        _mentions(book.create_sheet("Mentions"), analysis)
+        _counts(book, analysis.counting(mentions=True), "Findings on mentions", "Mentions by")
+    book.save(path)
+
+
+def _counts(book: Any, analysis: Analysis, findings_title: str, by: str) -> None:
+    """The sheets that there are for each way of counting."""
+    topics = analysis.model.topics
     rows = [[topics[each.column].name, each.sentence] for each in findings(analysis)[0]]
-    _append(book.create_sheet("Findings"), ["Topic", "Finding"], rows, [36, 120])
-    tables = {
-        "By group": analysis.groups,
-        "By period": analysis.periods,
-        "By file": analysis.comparison,
-    }
+    _append(book.create_sheet(findings_title), ["Topic", "Finding"], rows, [36, 120])
+    tables = {"group": analysis.groups, "period": analysis.periods, "file": analysis.comparison}
     for title, table in tables.items():
         if table:
-            _crossed(book.create_sheet(title), analysis, table, is_time=table is analysis.periods)
+            _crossed(book.create_sheet(f"{by} {title}"), analysis, table, is_time=title == "period")
     if analysis.means and analysis.breakdowns.values:
-        _values(book.create_sheet("By value"), analysis, analysis.breakdowns.values.title)
-    book.save(path)
+        _values(book.create_sheet(f"{by} value"), analysis, analysis.breakdowns.values.title)
 
 
 def has_quotes(path: Path) -> bool:
@@ -70,17 +76,40 @@ def _topics(sheet: Any, analysis: Analysis) -> None:
     _append(sheet, header, rows, [7, 32, 12, 8, 40, 70, 70, 70], {3: COUNT, 4: SHARE})
     sheet.freeze_panes = "C2"
     _left_out(sheet, analysis.documents - int(analysis.is_counted.sum()), "no text to go by")
-    _bars(sheet, f"Share of the {unit.lower()}", 2, 4, len(rows), "0%")
+    _bars(sheet, f"Share of the {unit.lower()}, {_how(analysis)}", 2, 4, len(rows), "0%")
+
+
+def _mentions(sheet: Any, analysis: Analysis) -> None:
+    counting, quoted, unit = analysis.counting(mentions=True), analysis.quoted, analysis.unit
+    assert quoted
+    rows: list[list[Any]] = []
+    for column in counting.order:
+        topic, tones = analysis.model.topics[column], quoted.tones(column)
+        size = int(counting.sizes[column]), float(counting.shares[column])
+        texts = topic.definition, analysis.typical_sentences[column]
+        rows.append([topic.topic, topic.name, *size, *map(tones.get, TONES), *texts])
+    sizes = f"{unit.title()}s that mention it", "Share"
+    tones_header = ["Of them, praise", "Of them, complaint", "Of them, neither"]
+    header = ["Topic", "Name", *sizes, *tones_header, "Definition", "Typical sentence"]
+    formats = {3: COUNT} | dict.fromkeys(range(4, 8), SHARE)
+    _append(sheet, header, rows, [7, 32, 14, 8, 11, 11, 11, 30, 70], formats)
+    sheet.freeze_panes = "C2"
+    if quoted.note or quoted.is_sample:
+        _note(sheet, quoted.note or "The tones of the larger topics are from a random sample.")
+    _bars(sheet, f"Share of the {unit}s that mention it", 2, 4, len(rows), "0%")
+
+
+def _how(analysis: Analysis) -> str:
+    return "by mentions" if analysis.of_mentions else "by top topic"
 
 
 def _crossed(sheet: Any, analysis: Analysis, table: CrossTable, is_time: bool) -> None:
     """A row for each part: first the shares, which the chart shows, and below it the counts."""
     order, unit = analysis.order, f"{analysis.unit.title()}s"
     names, parts = [analysis.model.topics[column].name for column in order], len(table.labels)
-    rest = table.sizes - table.counts.sum(axis=0)
     counts = [
         [*own, other]
-        for own, other in zip(table.counts[order].T.tolist(), rest.tolist(), strict=True)
+        for own, other in zip(table.counts[order].T.tolist(), table.without.tolist(), strict=True)
     ]
     rows = [*zip(table.labels, table.sizes.tolist(), counts, strict=True)]
     header, widths = [table.title, unit, *names, "No topic"], [24, 12, *[16] * (len(names) + 1)]
@@ -104,12 +133,14 @@ def _crossed(sheet: Any, analysis: Analysis, table: CrossTable, is_time: bool) -
         _note(sheet, analysis.doubt_of_comparison)
 
     chart = LineChart() if is_time else BarChart(grouping="stacked", overlap=100)
+    if analysis.of_mentions and not is_time:  # their shares do not add up
+        chart = BarChart()
     shown = min(CHARTED, len(names))
     chart.add_data(Reference(sheet, 3, 1, 2 + shown, 1 + parts), titles_from_data=True)
     chart.set_categories(Reference(sheet, 1, 2, 1, 1 + parts))
     for series in chart.series if is_time else ():
         series.smooth = False
-    _place(sheet, chart, f"Shares of the {shown} largest topics", "0%", 12)
+    _place(sheet, chart, f"Shares of the {shown} largest topics, {_how(analysis)}", "0%", 12)
 
 
 def _values(sheet: Any, analysis: Analysis, title: str) -> None:
@@ -124,7 +155,7 @@ def _values(sheet: Any, analysis: Analysis, title: str) -> None:
     rows = [[analysis.model.topics[column].name, *numbers] for column, *numbers in analysis.means]
     _append(sheet, header, rows, [32, *[14] * 5], {2: COUNT} | dict.fromkeys(range(3, 7), "0.00#"))
     _left_out(sheet, analysis.without_value, "no value")
-    _bars(sheet, "Effect on the mean of all", 1, 6, len(rows), "General")
+    _bars(sheet, f"Effect on the mean of all, {_how(analysis)}", 1, 6, len(rows), "General")
 
 
 def _left_out(sheet: Any, count: int, cause: str) -> None:

@@ -6,7 +6,6 @@ Those are rebuilt from exactly the rows that were fitted, or the edit is refused
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -36,17 +35,21 @@ from tan_ntm_tf.sheets.table import Table
 Rows = tuple[Documents, ReportColumns]
 
 
+def analysis_of(
+    model: Fitted, documents: Documents, output: NetworkOutput, breakdowns: Breakdowns, folder: Path
+) -> Analysis:
+    title = model.summary.source or folder.resolve().name
+    return Analysis(model, output, title, documents.given_ids, breakdowns)
+
+
 def writers(
-    model: Fitted,
+    analysis: Analysis,
     documents: Documents,
-    output: NetworkOutput,
-    breakdowns: Breakdowns,
     folder: Path,
     has_documents: bool,
     delimiter: str = ",",
 ) -> Writers:
-    title = model.summary.source or folder.resolve().name
-    analysis = Analysis(model, output, title, documents.given_ids, breakdowns)
+    model, output = analysis.model, analysis.output
     shown = analysis if has_documents else analysis.without_documents()
     return {
         LABELLED: lambda path: write_labelled(
@@ -155,9 +158,8 @@ class Revision:
         has_documents = summary.report_has_documents and not lacks_documents(self.folder / REPORT)
         breakdowns = Breakdowns.read(documents.table, ReportColumns(), columns)
         delimiter = self._table.delimiter if self._table else ","  # as the user saved it
-        found = writers(
-            edited, documents, self.output, breakdowns, self.folder, has_documents, delimiter
-        )
+        analysis = analysis_of(edited, documents, self.output, breakdowns, self.folder)
+        found = writers(analysis, documents, self.folder, has_documents, delimiter)
         return {name: found[name] for name in found if self._table or name in self._checksums}
 
     def _is_corrected(self, table: Table) -> bool:
@@ -167,7 +169,7 @@ class Revision:
     def _leave_table(self, edited: Fitted) -> None:
         """Its numbers stay right if only the names change."""
         cause = f"{self.folder / LABELLED} has your corrections or notes in its topics' columns"
-        before, after = ([replace(t, name="") for t in m.topics] for m in (self.model, edited))
+        before, after = ([t.without_names() for t in m.topics] for m in (self.model, edited))
         if before != after:
             raise TanNtmError(
                 f"{cause}, so nothing was changed. Move them to a column of your own, or give "

@@ -1,4 +1,4 @@
-// The view that lists documents, by topic, group, period and search together.
+// The view that lists documents, by mention, topic, group, period and search together.
 import { documentsAt } from "./address.js";
 import { corpus, select } from "./corpus.js";
 import { saveCsv } from "./csv.js";
@@ -16,19 +16,19 @@ const facetOf = (name, place) => option(name, corpus()[name][place])?.text ?? ""
 
 // `listed` is how many were in the list when the reader left this address.
 export function showDocuments(options, listed = PAGE) {
-  const { q = "", topic = "", group = "", period = "", row = "" } = options;
+  const { q = "", topic = "", mention = "", group = "", period = "", row = "" } = options;
   all("option.several").forEach((each) => each.remove());
   if (topic && !option("topic", topic)) {
     filter("topic").append(element("option", { value: topic, className: "several" }, `Topics ${topic}`));
   }
-  for (const name of ["topic", ...facets()]) filter(name).value = options[name] ?? "";
+  for (const name of ["topic", "mention", ...facets()].filter(filter)) filter(name).value = options[name] ?? "";
   terms = parse(q);
-  chosen = select({ topic, group, period, row }, terms);
+  chosen = select({ topic, mention, group, period, row }, terms);
 
   const { unit, sample } = byId("filters").dataset, total = corpus().row.length;
   const whole = `${number(total)} ${unit}${total === 1 ? "" : "s"}${sample ? " in the sample" : ""}`;
   const verb = chosen.length === 1 ? "matches" : "match";
-  const count = q.trim() || topic || group || period || row ? `${number(chosen.length)} of ${whole} ${verb}` : `All ${whole}`;
+  const count = q.trim() || topic || mention || group || period || row ? `${number(chosen.length)} of ${whole} ${verb}` : `All ${whole}`;
   byId("found").textContent = count + (chosen.length > 1 ? ", the best fit first." : ".");
   showCounts(options, sample ? " in the sample" : "");
   byId("hits").replaceChildren();
@@ -61,7 +61,7 @@ export function showMore() {
 }
 
 function item(place) {
-  const { id, text, topic, percent, value, marks } = corpus(), own = text[place];
+  const { id, text, topic, mention, percent, value, marks } = corpus(), own = text[place];
   const attended = [];
   for (let n = 0; n < marks[place].length; n += 3) {
     attended.push([marks[place][n], marks[place][n + 1], `level-${marks[place][n + 2]}`]);
@@ -78,6 +78,8 @@ function item(place) {
   if ((value[place] ?? null) !== null) details.push(`${byId("filters").dataset.value} ${value[place]}`);
   const name = element("bdi", {}, topicName(topic[place]));
   details.push(topic[place] < 0 ? name : element("a", { href: `#topic-${topic[place]}` }, name, ` ${percent[place]}%`));
+  const others = (mention[place] ?? []).filter((each) => each !== topic[place]);
+  if (others.length) details.push(element("bdi", {}, `mentions ${others.map(topicName).join("; ")}`));
   const footer = element("small", {}, ...details.flatMap((each) => [" · ", each]).slice(1));
   const made = element("li", { tabIndex: -1 }, paragraph, footer);
   if (end - start < own.length) {
@@ -107,7 +109,7 @@ function marked(text, spans, start, end) {
 }
 
 export function saveDocuments() {
-  const { text, topic, period, value, saved } = corpus();
+  const { text, topic, mention, period, value, saved } = corpus();
   const columns = Object.entries(saved.first).map(([name, cells]) => [name, (place) => cells[place]]);
   columns.push(
     ["text", (place) => saved.text[place] ?? text[place]],
@@ -117,6 +119,7 @@ export function saveDocuments() {
   if (saved.group) columns.push(["group", (place) => saved.group[place]]);
   if (period.length) columns.push(["period", (place) => period[place] < 0 ? "" : facetOf("period", place)]);
   if (saved.valueTitle) columns.push([saved.valueTitle, (place) => value[place]]);
+  if (mention.length) columns.push(["mentions", (place) => saved.mentions[mention[place].join(",")]]);
   const header = columns.map(([name]) => name);
   const rows = chosen.map((place) => columns.map(([, cellOf]) => cellOf(place)));
   saveCsv([header, ...rows], byId("filters").dataset.sample ? "selection-of-the-sample.csv" : "selection.csv");

@@ -12,6 +12,7 @@ function show(isJump) {
   const named = byId(target)?.matches(".view, .topic") ? byId(target) : byId("overview");
   const view = named.closest(".view");
   for (const each of all(".view")) each.classList.toggle("current", each === view);
+  document.body.classList.toggle("by-top", options.count === "top");
   for (const link of all("nav a")) link.ariaCurrent = link.hash === `#${view.id}` ? "page" : null;
   if (isJump && byId("search")) byId("search").value = options.q ?? "";
   const left = view.id === "documents" && isJump ? history.state?.left : undefined;

@@ -1,0 +1,140 @@
+"""Teaching each topic what a mention of it is: from coded rows, its name, or its texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import vstack
+from sklearn.preprocessing import normalize
+
+from tan_ntm_tf.apps.topics.fitting.codebook import Known
+from tan_ntm_tf.apps.topics.fitting.document_vectors import DocumentVectors
+from tan_ntm_tf.apps.topics.fitting.groups import Grouping
+from tan_ntm_tf.apps.topics.fitting.neighbours import centred
+from tan_ntm_tf.apps.topics.fitting.sample import Sample
+from tan_ntm_tf.apps.topics.model.mention_table import MentionTable
+from tan_ntm_tf.apps.topics.model.network import Network
+from tan_ntm_tf.attention import mentions
+from tan_ntm_tf.attention.word_attention import WordAttention
+from tan_ntm_tf.corpus.corpus import sample_rows
+from tan_ntm_tf.embeddings.pieces import Meanings, Vectors
+
+# A word's vector joins three kinds: its pieces', the sentence model's, and the mean of its texts'.
+PIECES, SENTENCE_MODEL, TEXTS = 0.3, 0.35, 0.35
+# If no row is coded: the cosine with a name at which the chance is a half. A text that has
+# several subjects is likelier to have any one of them.
+NAMED, NAMED_AMONG_SEVERAL = 0.36, 0.18
+TEXTS_TAUGHT = 3_000
+BRIEFER = 0.4  # of the median length, for a text's second point
+OF_A_CLAUSE = 0.45  # the proportion of a topic in a clause that mentions it
+# A text mentions more topics than its top one, so a chance that is learned from those is raised.
+BEYOND_TOP = 0.45
+
+
+@dataclass(frozen=True, eq=False)
+class MentionTeacher:
+    sample: Sample
+    vectors: DocumentVectors
+    grouping: Grouping
+    known: Known
+
+    @cached_property
+    def named(self) -> WordAttention | None:
+        """Of the user's topics. None if they are learned from their texts, as any other is."""
+        sample, known = self.sample, self.known
+        if not self._uses_names:
+            return None
+        words, names = self._vectors
+        spread = np.bincount(sample.pool.sparse_counts().indices, minlength=len(words))
+        queries = mentions.widened(names, words, spread.astype(np.float32))
+        if not known.codes:
+            even = NAMED_AMONG_SEVERAL if sample.several_subjects == "surely" else NAMED
+            return mentions.from_names(words, queries, even)
+        rows, targets = known.coded(sample.rows)
+        counts = sample.documents.select(rows).sparse_counts()
+        return mentions.fit_mentions(counts, words, queries, targets)
+
+    def pool_chances(self) -> Vectors | None:
+        """Those of the named topics, unless seeds or labels guide the groups well by themselves."""
+        is_english = self.sample.lexicon.language == "en"
+        needs_meaning = bool(self.vectors.model and not is_english)  # which the pieces lack
+        if not self.named or not (self.known.codes or self.sample.is_in_clauses or needs_meaning):
+            return None
+        found = self.named.chances(self.sample.pool.sparse_counts())
+        return found.astype(np.float32)
+
+    def table(self, network: Network) -> MentionTable:
+        """The named topics are the network's first."""
+        parts, count = [self.named] if self.named else [], len(network.word_distributions())
+        first = len(self.named.bias) if self.named else 0
+        if first < count:
+            parts.append(self._from_texts(network, slice(first, None)))
+        return MentionTable(
+            np.hstack([part.scores for part in parts]).astype(np.float32),
+            np.hstack([part.bias for part in parts]).astype(np.float32),
+            mentions.SHARPNESS,
+            follows_top=np.arange(count) >= (first if self.known.often_has_several else 0),
+        )
+
+    def _from_texts(self, network: Network, topics: slice) -> WordAttention:
+        words, in_clauses = self._vectors[0], self.sample.is_in_clauses
+        counts, targets = (_by_clauses if in_clauses else _by_top_topics)(self.sample, network)
+        queries = normalize(network.word_distributions()[topics].astype(np.float32) @ words[1:])
+        found = mentions.fit_mentions(counts, words, queries, targets[:, topics])
+        return found if in_clauses else replace(found, bias=found.bias + BEYOND_TOP)
+
+    @property
+    def _uses_names(self) -> bool:
+        """Rows that have one code each say what a text is mainly about, as the groups do."""
+        return self.known.has_several if self.known.codes else bool(self.known.seeds)
+
+    @cached_property
+    def _vectors(self) -> tuple[Vectors, Vectors]:
+        """A row for each word id, and one for each of the user's names."""
+        known, words = self.known, ["", *self.sample.lexicon.words]
+        seeds = [known.seeds.get(name, "") for name in known.names]
+        texts = [*words, *(name.lower() for name in known.names), *seeds]
+        forms = self.sample.lexicon.forms(texts)
+        kinds = [(PIECES, Meanings(self.sample.pieces, forms).of(forms))]
+        if self.vectors.model and self._uses_names:  # it is slow, and only a name needs it
+            kinds.append((SENTENCE_MODEL, self.vectors.model.embed(texts)))
+        joined = np.hstack([weight**0.5 * _centred(kind, len(words)) for weight, kind in kinds])
+        own, names, described = np.split(normalize(joined), [len(words), len(words) + len(seeds)])
+        names = names + _is_given(seeds) * described
+
+        has_word = self.sample.pool.sparse_counts().sign().astype(np.float32)
+        of_texts = normalize(has_word.T @ centred(self.grouping.neighbours.vectors))
+        own = np.hstack([(1 - TEXTS) ** 0.5 * own, TEXTS**0.5 * of_texts]).astype(np.float32)
+        return own, np.pad(names, [(0, 0), (0, of_texts.shape[1])])
+
+
+def _by_clauses(sample: Sample, network: Network) -> tuple[Any, Any]:
+    """Texts as counts, and what they mention: the topics of their clauses."""
+    is_about = network.proportions(sample.corpus) > OF_A_CLAUSE
+    owners, firsts = np.unique(sample.owners[sample.corpus.ids], return_index=True)
+    return sample.documents.select(owners).sparse_counts(), np.maximum.reduceat(is_about, firsts)
+
+
+def _by_top_topics(sample: Sample, network: Network) -> tuple[Any, Any]:
+    """Texts mention their top topics. Each comes again with another's start, as a second point."""
+    texts = sample.pool.select(sample_rows(len(sample.pool), TEXTS_TAUGHT))
+    counts, proportions = texts.sparse_counts(), network.proportions(texts)
+    tops = proportions == proportions.max(axis=1, keepdims=True)
+
+    starts = texts.select(np.random.default_rng(0).permutation(len(texts)))
+    starts = starts.cut(max(2, round(BRIEFER * np.median(texts.lengths))))
+    is_added = network.proportions(starts) > OF_A_CLAUSE
+    pairs = counts + starts.sparse_counts()
+    return vstack([counts, pairs], "csr"), np.vstack([tops, tops | is_added])
+
+
+def _centred(vectors: Vectors, words: int) -> Any:
+    """On the mean of the first rows, which are the corpus's `words`."""
+    vectors = normalize(vectors)
+    return normalize(vectors - vectors[:words].mean(axis=0)) * vectors.any(axis=1, keepdims=True)
+
+
+def _is_given(seeds: Sequence[str]) -> Vectors:
+    return np.array([bool(words.strip()) for words in seeds], np.float32)[:, None]
