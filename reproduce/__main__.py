@@ -22,7 +22,7 @@ def main(script: str, *arguments: str) -> int:
         "worker": [*OPTIONAL],
         "waits": ["checks", "cluster", "sentences"],
         "rivals": ["cluster"],
-        "sample": ["sentences"],
+        **{name: ["sentences"] for name in ("sample", "names", "mention-times")},
     }
     parts = wanted.get(script, [])
     if script in SCRIPTS:
@@ -34,7 +34,11 @@ def main(script: str, *arguments: str) -> int:
         if options.recorded:
             return 0
         methods = {method for each in options.parts for method in options.methods_of(each)}
-        needs = "lda" in methods, options.scheduler, script in ("labelled", "plus", "peers")
+        needs = (
+            "lda" in methods,
+            options.scheduler,
+            script in ("labelled", "plus", "peers", "mentions"),
+        )
         parts = [part for part, is_needed in zip(OPTIONAL, needs, strict=True) if is_needed]
     elif script in TOOLS:
         flags = tool_parser(script).parse_args(arguments)

@@ -14,7 +14,7 @@ RESULTS = ROOT / "reproduce" / "results"
 
 # The scripts whose records lie apart, and their folder within a data set's.
 APART = {
-    **{script: script for script in ("runtime", "peers", "labelled", "plus")},
+    **{script: script for script in ("runtime", "peers", "labelled", "plus", "mentions")},
     **dict.fromkeys(("table5", "table7"), "keyphrases"),
 }
 PROFILES = ("demo", "cpu", "paper")
@@ -50,6 +50,24 @@ NOT_ENGLISH = ("gnad", "abstracts-zh")
 ENGLISH = tuple(name for name in LABELLED if name not in (*SKEWED, *NOT_ENGLISH))
 # Each is also given the others' texts, which should get no topic.
 CROSSED = ("agnews-raw", "stackoverflow", "bbc", "banking77", "gnad", "20ng-raw")
+# Texts with people's codes. The settings of mentions were chosen on those that have several.
+SEVERAL_CODES = {"hotels": "Hotels", "restaurants": "Restaurants", "patients": "Patients"}
+CODED = {**SEVERAL_CODES, "patient-feedback": "Patient feedback", "abstracts-zh": "Chinese"}
+CODED_ROWS = {"coded-100": 100, "coded-300": 300}
+MENTION_LABELS = {
+    "names": "The codes' names",
+    "coded-100": "100 coded rows",
+    "coded-300": "300 coded rows",
+    "nothing": "No codebook",
+}
+# The rules for names were chosen on other corpora than these.
+NAMED = {
+    "mentions/patients": "Patients",
+    "labelled/banking77": "Banking77",
+    "labelled/stackoverflow": "Stack Overflow",
+    "labelled/bbc": "BBC",
+    "feedback/immigration-survey": "Immigration survey",
+}
 DEMO_DATASETS = ("news", "planted")
 DATASET_LABELS = {
     "20ng": "20NG",

@@ -116,9 +116,9 @@ def _choose(kind: str, values: list[str], known: Collection[str]) -> list[str]:
 def tool_parser(script: str) -> Parser:
     parser = Parser(prog=f"bash reproduce/{script}.sh", description=TOOLS[script][1])
     add = parser.add_argument
-    if script in ("speed", "scale", "waits", "rivals", "sample"):
+    if script in ("speed", "scale", "waits", "rivals", "sample", "mention-times"):
         add("--json", dest="as_json", action="store_true", help="print JSON")
-    if script in ("speed", "scale", "rivals", "sample", "worker"):
+    if script in ("speed", "scale", "rivals", "sample", "names", "mention-times", "worker"):
         add("--data-dir", type=path, metavar="DIR", help="where data is kept")
     if script == "speed":
         add("--rounds", type=count, default=10, help="timed steps of each model (default: 10)")

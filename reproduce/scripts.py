@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from reproduce import catalogue
 from reproduce.catalogue import (
     BENCHMARKS,
+    CODED,
     DATASET_LABELS,
     KEYPHRASE_BENCHMARKS,
     KEYPHRASE_LABELS,
     KEYWORD_BENCHMARKS,
     LABELLED,
     LABELLED_LABELS,
+    MENTION_LABELS,
     METHOD_LABELS,
     PEER_LABELS,
 )
@@ -25,6 +27,7 @@ from reproduce.render.results import Results, our_records
 from reproduce.studies.keyphrases.tables import samples_as_text, table5
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.keywords.tables import keywords
+from reproduce.studies.mentions.tables import mentions
 from reproduce.studies.plus.labelled_tables import labelled
 from reproduce.studies.plus.tables import parts, peers
 from reproduce.studies.topics import selection, tables
@@ -40,6 +43,7 @@ TOPICS = Study("reproduce.studies.topics.cells", METHOD_LABELS, "npmi")
 PEERS = Study("reproduce.studies.plus.peers", PEER_LABELS, "npmi", is_timed=True)
 SUBJECTS = Study("reproduce.studies.plus.labelled", LABELLED_LABELS, "nmi", is_timed=True)
 PARTS = Study("reproduce.studies.plus.parts", {"tan-plus": "tan-plus"}, "nmi", is_timed=True)
+MENTIONS = Study("reproduce.studies.mentions.cells", MENTION_LABELS, "f1.ours")
 KEYPHRASES = Study("reproduce.studies.keyphrases.cells", KEYPHRASE_LABELS, "scores.map@5")
 KEYWORDS = Study(
     "reproduce.studies.keywords.cells",
@@ -161,6 +165,15 @@ OTHER_SCRIPTS = [
         tables=parts,
     ),
     Script(
+        "mentions",
+        "What tan-ntm fit says that texts mention, against the codes that people gave them.",
+        MENTIONS,
+        [*MENTION_LABELS],
+        [*CODED],
+        accepts=[*CODED],
+        tables=mentions,
+    ),
+    Script(
         "readings",
         "T-TAN under other readings of the paper's text.",
         TOPICS,
@@ -217,6 +230,14 @@ TOOLS = {
     "sample": (
         "reproduce.studies.speed.sample:main",
         "Fits AG News from samples of three sizes, and scores the topics of all its stories.",
+    ),
+    "mention-times": (
+        "reproduce.studies.mentions.timing:main",
+        "Times fit and transform with and without mentions, and with their tones.",
+    ),
+    "names": (
+        "reproduce.studies.mentions.names:main",
+        "Prints the names of topics with some of their texts, for a reader to judge.",
     ),
     "durations": (
         "reproduce.durations:main",

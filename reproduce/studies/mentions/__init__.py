@@ -1,0 +1,1 @@
+"""What `tan-ntm fit` says that texts mention, in what tone, and under which names."""
