@@ -155,7 +155,7 @@ def _without_attention(teacher: Any, network: Any, texts: Any) -> list[Any]:
 
 
 def _tones(corpus: CodedCorpus, model: Fitted, scored: Any) -> Record:
-    """Of the mentions that people found to be positive or negative, whether or not we found them."""
+    """Of the mentions that people found positive or negative, whether or not we found them."""
     names, kinds = [topic.name for topic in model.topics], {"positive": 0, "negative": 1}
     rows, columns, true = np.array(
         [

@@ -112,6 +112,7 @@ def names_table(reading: Record) -> Table:
     rows: list[Row] = [
         [label, cell(own, "phrase"), cell(own, "words")] for label, own in parts.items()
     ]
-    note = f"Model-labelled, from eight random texts of each topic. The question: {reading['question']}"
+    note = "Model-labelled, from eight random texts of each topic. The question was: "
+    note += reading["question"]
     header = ["Corpus", "Our names", "The first three words"]
     return Table("names", "Names that are fit to show", header, {"": rows}, [note])
