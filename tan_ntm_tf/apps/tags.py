@@ -68,6 +68,10 @@ def read_tags(table: Table, column: int, separator: str | None) -> list[list[str
     return [list(dict.fromkeys(chain(*lists))) for lists in zip(*columns, strict=True)]
 
 
+def is_list(cell: str) -> bool:
+    return _as_list(cell) is not None
+
+
 def _as_list(cell: str) -> list[Any] | None:
     """As JSON, Python, NumPy, R and PostgreSQL write one."""
     if not (match := BRACKETED.fullmatch(cell.strip())):

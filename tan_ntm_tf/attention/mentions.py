@@ -7,6 +7,7 @@ The evidence e and the shapes are those of word_attention.py, and E is the width
 One word of a long text can raise a topic, because the attention passes over the others.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,14 +25,14 @@ MAX_EPOCHS, TOLERANCE = 30, 1e-3
 
 # A name's query moves towards the words that are nearer to it than to the other names.
 ROUNDS, NAMES_SHARE, RELATED, COMMONNESS = 3, 0.45, 0.12, 0.2
-RIVALRY = 1.0
+RIVALRY = 1.0  # what a word's cosine with a name loses, times the lead of the nearest name
+# A name gets at most so many times the texts that have a word so close to it.
+CLOSE, REACH = 0.38, 10
 
 
-def widened(names: Floats, word_vectors: Floats, spread: Floats) -> Floats:
-    """Queries, (K, E), by which "Food" comes to mean this corpus's dishes too.
-
-    `spread` is the number of texts that have each word.
-    """
+def widened(counts: Any, word_vectors: Floats, names: Floats) -> Floats:
+    """Queries, (K, E), by which "Food" comes to mean these texts' dishes too."""
+    spread = np.bincount(counts.indices, minlength=len(word_vectors)).astype(np.float32)
     queries = names = normalize(names)
     for _ in range(ROUNDS):
         cosines = word_vectors @ queries.T  # (V, K)
@@ -42,11 +43,18 @@ def widened(names: Floats, word_vectors: Floats, spread: Floats) -> Floats:
     return np.asarray(queries, np.float32)
 
 
-def from_names(word_vectors: Floats, queries: Floats, even: float) -> WordAttention:
-    """With no text to learn from. A word says less for a name if another name is nearer to it."""
-    cosines = word_vectors @ queries.T
+def from_names(counts: Any, word_vectors: Floats, names: Floats, even: float) -> WordAttention:
+    """With no coded text to learn from. `even` is the cosine at which the chance is a half."""
+    cosines = word_vectors @ widened(counts, word_vectors, names).T
     cosines -= RIVALRY * (cosines.max(axis=1, keepdims=True) - cosines)
-    return _attention(cosines, np.full(len(queries), -SCALE * even, np.float32))
+    model = _attention(cosines, np.zeros(len(names), np.float32))
+
+    # A subject that is rare or absent would otherwise drift to whatever is nearest.
+    is_close = word_vectors @ normalize(names).T >= CLOSE
+    most = np.minimum(REACH * np.sum(counts @ is_close > 0, axis=0), counts.shape[0] - 1)
+    ranked = -np.sort(-model.evidence(counts.sign()), axis=0)
+    least = np.where(most > 0, ranked[most, range(len(names))] + 0.5, SCALE * (CLOSE + EVEN))
+    return replace(model, bias=-np.maximum(SCALE * even, least).astype(np.float32))
 
 
 def fit_mentions(counts: Any, word_vectors: Floats, queries: Floats, targets: Any) -> WordAttention:

@@ -59,9 +59,10 @@ def bare(clause: str) -> str:
     return OPENING.sub("", clause.strip()).rstrip(",;:，،-–— ") or clause.strip()
 
 
-def turns(clause: str) -> bool:
-    """Whether it goes against the clause before it."""
-    return bool(TURN.match(clause))
+def goes_on(first: str, second: str) -> bool:
+    """Whether two neighbouring clauses are of one sentence, with no "but" between them."""
+    ends = (match.end() for match in SENTENCE_END.finditer(first + second))
+    return not TURN.match(second) and len(first) not in ends
 
 
 def in_clauses(texts: Sequence[str]) -> Passages:

@@ -30,7 +30,14 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
 
 def test_one_word_among_many_raises_a_topic_only_with_attention(monkeypatch):
-    vectors, text = np.eye(30), csr_array(np.ones((1, 30)))
-    assert mentions.from_names(vectors, vectors[:1], 0.3).chances(text) > 0.99
+    vectors, texts = np.eye(30), csr_array(np.vstack([np.ones(30), np.eye(30)[1:]]))
+    assert mentions.from_names(texts, vectors, vectors[:1], 0.3).chances(texts)[0] > 0.99
     monkeypatch.setattr(mentions, "SHARPNESS", 0)
-    assert mentions.from_names(vectors, vectors[:1], 0.3).chances(text) < 0.05
+    assert mentions.from_names(texts, vectors, vectors[:1], 0.3).chances(texts)[0] < 0.5
+
+
+def test_a_name_that_no_word_is_close_to_does_not_drift_to_the_nearest():
+    vectors, texts = np.eye(5)[:4], csr_array(np.eye(4))
+    names = np.array([[1, 0, 0, 0, 0], [0, 0.3, 0, 0, 0.95]])
+    found = mentions.from_names(texts, vectors, names, 0.18).chances(texts) >= 0.4
+    assert found.sum(axis=0).tolist() == [1, 0]

@@ -17,7 +17,7 @@ from reproduce.records import Record
 from reproduce.studies.mentions import scores
 from reproduce.studies.mentions.rivals import rivals
 from reproduce.studies.plus.labelled import describe_corpus
-from tan_ntm_tf.apps.topics.fitting import mention_training, stages, subjects
+from tan_ntm_tf.apps.topics.fitting import mention_training, subjects
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.fitting.codes import as_codes
 from tan_ntm_tf.apps.topics.fitting.fit import fit
@@ -101,11 +101,11 @@ def measure(corpus: CodedCorpus, given: str, seed: int, embeddings: Any = None) 
     settings = TopicSettings(None if known.names else TOPICS, seed=seed, embeddings=embeddings)
     teachers, table = [], mention_training.MentionTeacher.table
 
-    def noting(teacher: Any, network: Any) -> Any:
-        teachers.append((teacher, network))
-        return table(teacher, network)
+    def noting(*arguments: Any) -> Any:
+        teachers.append(arguments)
+        return table(*arguments)
 
-    with patch.object(stages.MentionTeacher, "table", noting):  # type: ignore[attr-defined]
+    with patch.object(mention_training.MentionTeacher, "table", noting):
         model, output = fit(corpus.texts, settings, Checkpoints(), known=known)
     if embeddings is None and model.summary.embeddings == "builtin":
         raise TanNtmError(model.summary.notes[0])
@@ -117,7 +117,7 @@ def measure(corpus: CodedCorpus, given: str, seed: int, embeddings: Any = None) 
         return scores.macro_f1(true, _by_name(found, known.names, corpus.names)[scored])
 
     is_top = row_topics.tops[:, None] == np.arange(len(model.topics))
-    control = _without_attention(*teachers[0], output.corpus)
+    control = _without_attention(output.corpus, *teachers[0])
     rows = {
         "ours": f1(row_topics.mentions),
         "no-attention": max(f1(chances >= t) for chances in control for t in scores.cuts(chances)),
@@ -144,13 +144,13 @@ def _by_name(found: Any, ours: Sequence[str], names: Sequence[str]) -> Any:
     return np.column_stack([found[:, ours.index(n)] if n in ours else blank for n in names])
 
 
-def _without_attention(teacher: Any, network: Any, texts: Any) -> list[Any]:
+def _without_attention(texts: Any, teacher: Any, network: Any, given: Any) -> list[Any]:
     """The chances of the same model with β = 0, in which every word of a text counts alike."""
     found = []
     for scale in SCALES:
         with patch.multiple(mentions, SHARPNESS=0, SCALE=scale, EVEN=mentions.EVEN * 12 / scale):
             anew = type(teacher)(teacher.sample, teacher.vectors, teacher.grouping, teacher.known)
-            found.append(anew.table(network).by_words(texts))
+            found.append(anew.table(network, given).by_words(texts))
     return found
 
 

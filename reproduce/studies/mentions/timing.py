@@ -53,7 +53,7 @@ def timings(texts: Sequence[str]) -> Record:
             "table-tone": ["transform", full, few, "--out", out, "--mentions", table],
         }
         for name, command in [*commands.items()] * ROUNDS:
-            without = patch.object(MentionTeacher, "table", lambda teacher, network: None)
+            without = patch.object(MentionTeacher, "table", lambda *arguments: None)
             with without if name == "fit-without" else nullcontext():
                 taken = _seconds([*map(str, command), "--overwrite"])
             seconds[name] = min(seconds.get(name, taken), taken)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.fitting.codes import as_codes
 
 
@@ -43,6 +44,17 @@ def test_the_codebook_and_the_other_cells_settle_a_comma():
     assert as_codes(["Food, Drink", "Food"], ["Food, Drink"]) == [("Food, Drink",), ("Food",)]
     assert as_codes(["Food, price", "Price"]) == [("Food", "price"), ("Price",)]
     assert as_codes(["A, B", "A, B", "A, B; C"]) == [("A, B",), ("A, B",), ("A, B", "C")]
+
+
+def test_separators_may_differ_from_row_to_row():
+    cells = ["Food, Price", "Price | Room", "Room; Food", "Food/Room", "Sci/Tech", "None."]
+    pairs = [("Food", "Price"), ("Price", "Room"), ("Room", "Food"), ("Food", "Room")]
+    assert as_codes(cells) == [*pairs, ("Sci/Tech",), ()]
+
+
+def test_a_misspelled_code_is_pointed_out():
+    codes = as_codes(["Service"] * 5 + ["Servcie", "Price", "Room 1", *["Room 2"] * 5])
+    assert Known(codes=codes).near_misses() == [("Servcie", "Service")]
 
 
 def test_empty_lists_in_most_rows_are_rows_that_nobody_coded():

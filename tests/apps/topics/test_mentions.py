@@ -56,6 +56,14 @@ def test_coded_rows_teach_each_mention_its_clause_and_its_tone(coded, plain_tone
     assert sum(topic.share for topic in coded.topics_) <= 1
 
 
+def test_a_later_fit_keeps_what_the_coded_rows_taught(coded, tmp_path):
+    coded.save(tmp_path / "model")
+    later = TopicModel(4, earlier=tmp_path / "model", embeddings="builtin")
+    with pytest.warns(UserWarning, match="4 of the earlier model's topics persist"):
+        later.fit(opinions(seed=2)[0])
+    assert mentioned(later, NEW) == [*map(set, NEW_ANSWERS)]
+
+
 def test_a_row_coded_none_is_evidence_and_no_topic():
     texts = [*TEXTS, *[f"the weather on {day} was rainy" for day in ("monday", "friday")] * 10]
     model = TopicModel(embeddings="builtin", use_labels=True).fit(

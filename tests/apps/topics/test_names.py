@@ -141,7 +141,7 @@ def test_a_language_models_replies_are_text_and_are_undone(chat, tan_ntm, tmp_pa
         (reply(["Meals"]), "had no name and definition"),
         (reply("meals " * 20), "up to 60"),
         (reply("\x1b[2JMeals"), "printable"),
-        (reply("Meals", "Ask Quimby."), "may be private"),
+        (reply("Rooms of Quimby"), "may be private"),
         (reply("rooms"), "another topic's name"),
         (500, "error 500"),
     ],
@@ -150,7 +150,7 @@ def test_a_bad_reply_keeps_our_name_and_says_so(chat, fitted, bad, cause):
     address, _, replies = chat
     replies += [reply("Rooms"), bad, reply("Post")]
     with pytest.warns(UserWarning, match=f"Topic 1 keeps its name.*{cause}"):
-        model = copy.copy(fitted).name_with(address, X=TEXTS)
+        model = copy.copy(fitted).name_with(address, X=[f"Quimby: {text}" for text in TEXTS])
     assert [*model.get_feature_names_out()] == ["Rooms", fitted.topics_[1].name, "Post"]
 
 

@@ -19,7 +19,8 @@ from tan_ntm_tf.apps.topics.model.results import NetworkOutput
 from tan_ntm_tf.apps.topics.model.summary import Topic
 from tan_ntm_tf.errors import UNPRINTABLE, InputError
 from tan_ntm_tf.sheets.table import key
-from tan_ntm_tf.text import languages
+from tan_ntm_tf.text.languages import has_dictionary, is_common_word
+from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.privacy import without_contacts
 
 KEY_VARIABLE = "TAN_NTM_API_KEY"
@@ -35,11 +36,9 @@ Its words: {words}
 
 Reply with JSON that has a "name" for the topic, of one to four words, and a "definition" of one
 short sentence. Write them in the language of the texts, and name no person."""
-SCHEMA = {
-    "type": "object",
-    "properties": {field: {"type": "string", "maxLength": most} for field, most in LONGEST.items()},
-    "required": [*LONGEST],
-}
+# A server cuts a field at its limit, so that must be past ours, or half a sentence would pass.
+FIELDS = {field: {"type": "string", "maxLength": most + 1} for field, most in LONGEST.items()}
+SCHEMA = {"type": "object", "properties": FIELDS, "required": [*FIELDS]}
 
 
 class ServerError(Exception):
@@ -74,23 +73,29 @@ class LanguageModel:
 
     def described(self, model: Fitted, output: NetworkOutput) -> tuple[list[Topic], list[str]]:
         """The topics, and notes on any that it failed at. The user's own names stay."""
-        topics, notes, name = list(model.topics), [], self.name
+        topics, notes, name = list(model.topics), list[str](), self.name
         row_topics = model.edited_topics.read(output, by_passage=True)
-        for column, texts in enumerate(
-            telling_texts(model, output.passages.texts, row_topics, TEXTS)
-        ):
-            topic = topics[column]
+        by_topic = telling_texts(model, output.passages.texts, row_topics, TEXTS)
+        for column, (topic, texts) in enumerate(zip(model.topics, by_topic, strict=True)):
             try:
                 name = name or self._first_model()
-                if texts:
-                    reply = self._reply(name, topic, texts)
-                    topics[column] = _with_reply(topic, reply, topics, model)
+                if not texts:
+                    continue
+                reply = self._reply(name, topic, texts)
+                if not topic.is_named:
+                    fault = _fault("name", reply["name"], texts, model.lexicon)
+                    topics[column] = _named(topic, reply["name"], fault, topics)
             except ReplyError as error:
                 notes.append(f"Topic {topic.topic} keeps its name, because the reply {error}.")
+                continue
             except ServerError as error:
                 rest = f"Topic {topic.topic} and the later ones" if column else "The topics"
                 notes.append(f"The language model {error}. {rest} keep their names.")
                 break
+            if fault := _fault("definition", reply["definition"], texts, model.lexicon):
+                notes.append(f"Topic {topic.topic} gets no definition, because the reply {fault}.")
+            else:
+                topics[column] = replace(topics[column], definition=reply["definition"])
         return topics, notes
 
     def _first_model(self) -> str:
@@ -141,35 +146,25 @@ class LanguageModel:
             raise ReplyError("was not JSON") from error
 
 
-def _with_reply(
-    topic: Topic, reply: dict[str, str], topics: Sequence[Topic], model: Fitted
-) -> Topic:
-    for field, text in reply.items():
-        if (
-            not any(map(str.isalpha, text))
-            or len(text) > LONGEST[field]
-            or UNPRINTABLE.search(text)
-        ):
-            raise ReplyError(f"had no {field} of up to {LONGEST[field]} printable characters")
-        if _may_be_private(text, model):
-            raise ReplyError("had a word that may be private")
-    if topic.is_named:
-        return replace(topic, definition=reply["definition"])
-    name = reply["name"].replace(";", ",")  # which parts the names in a cell of mentions
-    if any(key(other.name) == key(name) for other in topics if other.topic != topic.topic):
-        raise ReplyError("had another topic's name")
-    return replace(topic, name=name, suggested_name=name, definition=reply["definition"])
+def _named(topic: Topic, name: str, fault: str, topics: Sequence[Topic]) -> Topic:
+    if fault or any(key(other.name) == key(name) for other in topics if other is not topic):
+        raise ReplyError(fault or "had another topic's name")
+    return replace(topic, name=name, suggested_name=name)
 
 
-def _may_be_private(text: str, model: Fitted) -> bool:
-    """A model keeps no contact details, and no name that only one document had."""
-    lexicon = model.lexicon
-    if without_contacts(text) != text:
-        return True
-    if not languages.has_dictionary(lexicon.language):
-        return False
-    return not all(
+def _fault(field: str, text: str, sent: Sequence[str], lexicon: Lexicon) -> str:
+    """Empty if there is none. A model keeps no contact, and no name from a single document."""
+    if not any(map(str.isalpha, text)) or len(text) > LONGEST[field] or UNPRINTABLE.search(text):
+        return f"had no {field} of up to {LONGEST[field]} printable characters"
+    copied = _words(text) & _words(" ".join(sent)) if has_dictionary(lexicon.language) else set()
+    is_ordinary = (
         len(lexicon.encode([word]).tokens)
-        or any(languages.is_common_word(word, code) for code in (lexicon.language, "en"))
-        for word in re.findall(r"\w{3,}", text)
+        or any(is_common_word(word, code) for code in (lexicon.language, "en"))
+        for word in copied
     )
+    is_safe = all(is_ordinary) and without_contacts(text) == text
+    return "" if is_safe else "had a word that may be private"
+
+
+def _words(text: str) -> set[str]:
+    return {*re.findall(r"\b\w{3,}\b(?!['’]t)", text.lower())}

@@ -105,24 +105,30 @@ def from_labels(grouping: Grouping, labels: Groups, count: int) -> Anchors:
     return Anchors(pulls, fit, np.zeros(len(labels), bool)).holding(labels)
 
 
-def from_chances(chances: Vectors, cosines: Vectors, is_left: Mask) -> Anchors:
+def from_chances(chances: Vectors, cosines: Vectors, is_left: Mask, is_present: Mask) -> Anchors:
     """From the chance that each document mentions each name. The rarer of two sure ones wins.
 
     `cosines` are those of `coded_evidence`, as far as they are to count.
     """
     lifts = chances * (1 - chances.mean(axis=0) / 2) + cosines
     pulls = CODED_PULL * (lifts - lifts.max(axis=1, keepdims=True))
+    pulls[:, ~is_present] = -np.inf
     return Anchors(pulls - is_left[:, None] / 2, chances.max(axis=1), is_left)
 
 
-def from_earlier(grouping: Grouping, tops: Groups, scores: Vectors, shares: Vectors) -> Anchors:
-    """From an earlier model's top topics and fit scores for these documents, and its own shares."""
+def from_earlier(
+    grouping: Grouping, tops: Groups, scores: Vectors, shares: Vectors, is_mentioned: Mask
+) -> Anchors:
+    """From an earlier model's top topics and fit scores for these documents, and its own shares.
+
+    A topic that `is_mentioned` persists, although it may seldom be on top.
+    """
     fit = _in_fine_groups(grouping, scores[:, None])[:, 0]
     is_left = (fit < DOUBTFUL) & (fit.min() < NEW)
     own = (tops[:, None] == np.arange(len(shares))).astype(np.float32)
     votes = (own + 2 * grouping.smoothed(own, STEPS)) / 3  # neighbours alone favour a large topic
     sizes = own[~is_left].sum(axis=0)
-    persists = sizes >= np.maximum(GONE * shares * (~is_left).sum(), 3)
+    persists = is_mentioned | (sizes >= np.maximum(GONE * shares * (~is_left).sum(), 3))
     best = np.max(votes * persists, axis=1, keepdims=True)
     pulls = np.where(persists, votes - best + 2 * (fit[:, None] - DOUBTFUL), -np.inf)
     return Anchors(pulls, fit, is_left)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
+from scipy.special import expit
 
 from tan_ntm_tf.apps.topics.fitting.groups import members
 from tan_ntm_tf.apps.topics.fitting.neighbours import centred
@@ -54,6 +55,8 @@ def _topic_words(attention: WordAttention, corpus: Corpus, named: WordAttention 
     has_word = counts.sign()
     spread = has_word.sum(axis=0)
     weights = describing_words((tops.T @ has_word).toarray(), tops.sum(axis=0), spread)
+    if named:  # of those texts' words, the ones that raise the topic
+        weights[: len(named.bias)] *= expit(named.scores + named.bias).T ** 4
     return np.asarray(weights + 1e-9 * np.maximum(spread, 0.5) / spread.max())[
         :, 1:
     ]  # no word is impossible

@@ -1,9 +1,11 @@
 """What a user knows before a fit, checked: seeds, coded rows, or an earlier model."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -76,6 +78,21 @@ class Known:
         alone, numbers = np.nonzero(has & (has.sum(axis=1, keepdims=True) == 1))
         labels[places[alone]] = numbers
         return labels
+
+    def near_misses(self) -> list[tuple[str, str]]:
+        """Each rare code that is spelled almost as a far commoner one or a seed, with that one."""
+        uses = Counter(key(code) for own in self.codes for code in own or ())
+        found = []
+        for name in self.names[len(self.seeds) :]:
+            commoner = {
+                key(n): n
+                for n in self.names
+                if n in self.seeds or uses[key(n)] > 3 * uses[key(name)]
+            }
+            is_worded = not any(map(str.isdigit, name))
+            for match in get_close_matches(key(name), commoner, 1, cutoff=0.8) if is_worded else ():
+                found.append((name, commoner[match]))
+        return found
 
     def require_usable(self, settings: TopicSettings, documents: int) -> None:
         if self.codes and len(self.codes) != documents:

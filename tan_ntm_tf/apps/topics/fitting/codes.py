@@ -1,18 +1,19 @@
 """A column of people's codes, in which a cell may have one, several, or the word `none`."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
 from tan_ntm_tf.apps.checks import is_missing
-from tan_ntm_tf.apps.tags import as_tag_lists
+from tan_ntm_tf.apps.tags import as_tag_lists, is_list
 from tan_ntm_tf.sheets.table import Table, key
 from tan_ntm_tf.sheets.write import MISSING
 
 NONE = "none"  # the row was read, and has no code
 UNCODED = ("", "-1", "-1.0", "-1,0")  # scikit-learn and BERTopic mark a row without a label so
-CLEAR_SEPARATORS = (";", "|", "\n")
+SEPARATOR = re.compile(r"[;|\n]|(?<=\S) (?=#[^\W\d])")  # people use several in one column
 
 Codes = tuple[str, ...] | None  # None if nobody has read the row
 
@@ -31,18 +32,16 @@ def as_codes(given: Iterable[Any], names: Collection[str] = ()) -> list[Codes]:
     """A cell has its codes in any form that the tagger reads. The user's `names` are never cut."""
     whole = {*map(key, names)}
     cells = [_as_cell(cell, whole) for cell in given]
-    separator = _separator([cell for cell in cells if isinstance(cell, str)])
-    lists = as_tag_lists(cells, separator)
-    if separator == ",":
-        is_cut = [isinstance(cell, str) and not cell.endswith(("]", ")", "}")) for cell in cells]
-        lists = _with_commas_restored(lists, is_cut, whole)
+    lists = as_tag_lists(cells, ";")
+    parts = _parts([code for own in lists for code in own], whole)
+    lists = [[part for code in own for part in parts[code]] for own in lists]
 
     # An empty list is `none`, unless a program wrote one for every row that nobody has coded.
     empty = sum(cell is not None and not own for cell, own in zip(cells, lists, strict=True))
     return [
         None
         if cell is None or (not own and 2 * empty > len(cells))
-        else tuple(code for code in own if key(code) != NONE or NONE in whole)
+        else tuple(code for code in own if key(code).rstrip(".") != NONE or NONE in whole)
         for cell, own in zip(cells, lists, strict=True)
     ]
 
@@ -59,40 +58,40 @@ def _as_cell(value: Any, whole: Collection[str]) -> str | list[str] | None:
     cell = as_label(value).strip()
     if cell in UNCODED or not cell.strip(",;| "):
         return None
-    return [cell] if key(cell) in whole else cell
+    if key(cell) in whole:
+        return [cell]
+    return cell if is_list(cell) else SEPARATOR.sub(";", cell)
 
 
-def _separator(cells: Sequence[str]) -> str:
-    """Codes have commas in their names far more often than tags do, so a comma comes last."""
-    uses = {mark: sum(mark in cell for cell in cells) for mark in CLEAR_SEPARATORS}
-    if any(uses.values()):
-        return max(uses, key=uses.__getitem__)
-    return " #" if any(cell.startswith("#") and " #" in cell for cell in cells) else ","
-
-
-def _with_commas_restored(
-    lists: Sequence[list[str]], is_cut: Sequence[bool], whole: Collection[str]
-) -> list[list[str]]:
-    """ "Food, Price" is two codes, but "Cleanliness, tidiness" is one."""
-    uses = Counter(key(part) for own in lists for part in own)
-    pairs = Counter(pair for own in lists for pair in pairwise(map(key, own)))
-    starts = {key(own[0]) for own in lists if own} | {*whole}
+def _parts(codes: Sequence[str], whole: Collection[str]) -> dict[str, list[str]]:
+    """By the other cells, "Food, Price" is two codes, but "Cleanliness, tidiness" is one."""
+    cut = {code: [*filter(None, map(str.strip, code.split(",")))] or [code] for code in codes}
+    uses = Counter(key(part) for code in codes for part in cut[code])
+    pairs = Counter(pair for code in codes for pair in pairwise(map(key, cut[code])))
+    starts = {key(own[0]) for own in cut.values()} | {*whole}
 
     def goes_on(name: str, last: str, part: str) -> bool:
         if any(known.startswith(key(f"{name}, {part}")) for known in whole):
             return True
         never_apart = uses[key(last)] == uses[key(part)] == pairs[key(last), key(part)]
-        return key(part) not in starts and (
-            never_apart or (name[0].isupper() and part[0].islower())
-        )
+        is_prose = name[0].isupper() and part[0].islower()
+        return key(part) not in starts and (never_apart or is_prose)
 
-    restored = []
-    for parts, was_cut in zip(lists, is_cut, strict=True):
-        codes = parts[:1]
+    def by_slashes(name: str) -> list[str]:
+        """Only into codes that are there by themselves, so "Sci/Tech" stays."""
+        parts = [part.strip() for part in name.split("/")]
+        is_several = len(parts) > 1 and all(
+            key(part) in uses or key(part) in whole for part in parts
+        )
+        return parts if is_several and key(name) not in whole else [name]
+
+    found = {}
+    for code, parts in cut.items():
+        names = parts[:1]
         for last, part in pairwise(parts):
-            if was_cut and goes_on(codes[-1], last, part):
-                codes[-1] += f", {part}"
-            else:
-                codes.append(part)
-        restored.append(codes)
-    return restored
+            names[-1:] = (
+                [f"{names[-1]}, {part}"] if goes_on(names[-1], last, part) else [names[-1], part]
+            )
+        is_one = len(names) == 1 and len(parts) > 1  # and so it keeps its own spacing
+        found[code] = [code] if is_one else [part for name in names for part in by_slashes(name)]
+    return found

@@ -14,6 +14,7 @@ from tan_ntm_tf.apps.topics.fitting.document_vectors import DocumentVectors
 from tan_ntm_tf.apps.topics.fitting.groups import Grouping
 from tan_ntm_tf.apps.topics.fitting.neighbours import centred
 from tan_ntm_tf.apps.topics.fitting.sample import Sample
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.mention_table import MentionTable
 from tan_ntm_tf.apps.topics.model.network import Network
 from tan_ntm_tf.attention import mentions
@@ -47,14 +48,13 @@ class MentionTeacher:
         if not self._uses_names:
             return None
         words, names = self._vectors
-        spread = np.bincount(sample.pool.sparse_counts().indices, minlength=len(words))
-        queries = mentions.widened(names, words, spread.astype(np.float32))
+        counts = sample.documents.sparse_counts()
         if not known.codes:
             even = NAMED_AMONG_SEVERAL if sample.several_subjects == "surely" else NAMED
-            return mentions.from_names(words, queries, even)
+            return mentions.from_names(counts, words, names, even)
         rows, targets = known.coded(sample.rows)
-        counts = sample.documents.select(rows).sparse_counts()
-        return mentions.fit_mentions(counts, words, queries, targets)
+        queries = mentions.widened(counts, words, names)
+        return mentions.fit_mentions(counts[rows], words, queries, targets)
 
     def pool_chances(self) -> Vectors | None:
         """Those of the named topics, unless seeds or labels guide the groups well by themselves."""
@@ -65,25 +65,36 @@ class MentionTeacher:
         found = self.named.chances(self.sample.pool.sparse_counts())
         return found.astype(np.float32)
 
-    def table(self, network: Network) -> MentionTable:
-        """The named topics are the network's first."""
-        parts, count = [self.named] if self.named else [], len(network.word_distributions())
-        first = len(self.named.bias) if self.named else 0
-        if first < count:
+    def table(self, network: Network, given: Sequence[int]) -> MentionTable:
+        """The network's first topics are the user's or an earlier model's, with these numbers."""
+        count, earlier = len(network.word_distributions()), self.known.earlier
+        parts, follows_top = [self.named] if self.named else [], np.ones(count, bool)
+        follows_top[: len(given)] = not self.known.often_has_several
+        if earlier and earlier.mention_table and earlier.has_several_subjects:
+            columns = [*map(earlier.summary.column, given)]
+            parts = [
+                self._taught(
+                    network, slice(len(given)), *_by_earlier(self.sample, earlier, columns)
+                )
+            ]
+            follows_top[: len(given)] = earlier.mention_table.follows_top.all()
+        if (first := len(given) if parts else 0) < count:
             parts.append(self._from_texts(network, slice(first, None)))
-        return MentionTable(
-            np.hstack([part.scores for part in parts]).astype(np.float32),
-            np.hstack([part.bias for part in parts]).astype(np.float32),
-            mentions.SHARPNESS,
-            follows_top=np.arange(count) >= (first if self.known.often_has_several else 0),
-        )
+        scores = np.hstack([part.scores for part in parts]).astype(np.float32)
+        bias = np.hstack([part.bias for part in parts]).astype(np.float32)
+        return MentionTable(scores, bias, mentions.SHARPNESS, follows_top)
 
     def _from_texts(self, network: Network, topics: slice) -> WordAttention:
-        words, in_clauses = self._vectors[0], self.sample.is_in_clauses
+        in_clauses = self.sample.is_in_clauses
         counts, targets = (_by_clauses if in_clauses else _by_top_topics)(self.sample, network)
-        queries = normalize(network.word_distributions()[topics].astype(np.float32) @ words[1:])
-        found = mentions.fit_mentions(counts, words, queries, targets[:, topics])
+        found = self._taught(network, topics, counts, targets[:, topics])
         return found if in_clauses else replace(found, bias=found.bias + BEYOND_TOP)
+
+    def _taught(self, network: Network, topics: slice, counts: Any, targets: Any) -> WordAttention:
+        """Each query starts from its topic's words."""
+        words = self._vectors[0]
+        queries = normalize(network.word_distributions()[topics].astype(np.float32) @ words[1:])
+        return mentions.fit_mentions(counts, words, queries, targets)
 
     @property
     def _uses_names(self) -> bool:
@@ -102,7 +113,9 @@ class MentionTeacher:
             kinds.append((SENTENCE_MODEL, self.vectors.model.embed(texts)))
         joined = np.hstack([weight**0.5 * _centred(kind, len(words)) for weight, kind in kinds])
         own, names, described = np.split(normalize(joined), [len(words), len(words) + len(seeds)])
-        names = names + _is_given(seeds) * described
+        names = (
+            names + np.array([bool(own.strip()) for own in seeds], np.float32)[:, None] * described
+        )
 
         has_word = self.sample.pool.sparse_counts().sign().astype(np.float32)
         of_texts = normalize(has_word.T @ centred(self.grouping.neighbours.vectors))
@@ -115,6 +128,14 @@ def _by_clauses(sample: Sample, network: Network) -> tuple[Any, Any]:
     is_about = network.proportions(sample.corpus) > OF_A_CLAUSE
     owners, firsts = np.unique(sample.owners[sample.corpus.ids], return_index=True)
     return sample.documents.select(owners).sparse_counts(), np.maximum.reduceat(is_about, firsts)
+
+
+def _by_earlier(sample: Sample, earlier: Fitted, columns: list[int]) -> tuple[Any, Any]:
+    """What coded rows taught the earlier model is passed on, through its chances."""
+    rows = sample_rows(len(sample.texts), TEXTS_TAUGHT)
+    chances = earlier.read([sample.texts[row] for row in rows]).chances
+    assert chances is not None
+    return sample.documents.select(rows).sparse_counts(), chances[:, columns]
 
 
 def _by_top_topics(sample: Sample, network: Network) -> tuple[Any, Any]:
@@ -134,7 +155,3 @@ def _centred(vectors: Vectors, words: int) -> Any:
     """On the mean of the first rows, which are the corpus's `words`."""
     vectors = normalize(vectors)
     return normalize(vectors - vectors[:words].mean(axis=0)) * vectors.any(axis=1, keepdims=True)
-
-
-def _is_given(seeds: Sequence[str]) -> Vectors:
-    return np.array([bool(words.strip()) for words in seeds], np.float32)[:, None]

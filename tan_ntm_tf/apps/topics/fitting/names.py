@@ -25,10 +25,11 @@ RIVALS = -0.3  # times its cosine with the nearest other group
 PICKING_OUT = 0.35  # times the root of its F1
 NOUN, WHOLE = 0.15, 0.1  # times `nounness` and `wholeness`
 SEVERAL_WORDS = 0.1  # which say more than one
-NARROW, USUAL = -0.3, 0.07  # for an F1 of 0, and the F1 at which that ends
+NARROW_PHRASE, NARROW_WORD, USUAL = -0.3, -0.09, 0.07  # for an F1 of 0, fading out by the usual F1
 ODD = -0.1  # for a word that no dictionary has, or an article or a negation
 ALIKE = 0.85  # the cosine of two names that say the same
-LOOSE = 0.345  # a group below this is mixed: the length of its mean text, plus 0.6 of its best F1
+# A group is mixed if the length of its mean text, plus this part of its best F1, is below `LOOSE`.
+BY_PHRASE, LOOSE = 0.6, 0.345
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,21 +57,10 @@ class Namer:
 
         vectors, texts = self._meanings(used)
         centres = normalize(members(groups, count).T, "l1") @ texts
-        cosines = vectors @ normalize(centres).T  # (phrases, groups)
-        own_scores = self._form_scores[used] + ODD * np.array([*map(self._is_odd, used)])
-        is_long = self._phrases.forms.lengths[used] > 1
-        own_scores += SEVERAL_WORDS * is_long
-        scores = np.empty(shortlists.shape)
-        for row, (group, own) in enumerate(zip(wanted, places, strict=True)):
-            rivals = np.delete(cosines[own], group, axis=1).max(axis=1, initial=0)
-            picking = f_scores[group, used[own]]
-            scores[row] = cosines[own, group] + RIVALS * rivals + PICKING_OUT * picking**0.5
-            scores[row] += (
-                NARROW * np.maximum(1 - picking / USUAL, 0) * np.where(is_long[own], 1, 0.3)
-            )
-            scores[row] += np.where(picking > 0, own_scores[own], -np.inf)
-        is_mixed = np.linalg.norm(centres, axis=1) + 0.6 * f_scores.max(axis=1) < LOOSE
-        is_mixed = is_mixed[wanted] & np.isfinite(scores).any(axis=1) & self.finds_mixed
+        by_group = self._scores(used, normalize(centres) @ vectors.T, f_scores[:, used])
+        scores = np.take_along_axis(by_group[wanted], places, axis=1)
+        is_loose = np.linalg.norm(centres, axis=1) + BY_PHRASE * f_scores.max(axis=1) < LOOSE
+        is_mixed = is_loose[wanted] & np.isfinite(scores).any(axis=1) & self.finds_mixed
         scores[is_mixed] = -np.inf
 
         names, seen = [MIXED if own else "" for own in is_mixed], {*map(self._words_of, taken)}
@@ -83,6 +73,19 @@ class Namer:
                 seen.add(self._words_of(name))
                 scores -= (vectors @ vectors[places[row, place]] > ALIKE)[places]
         return names
+
+    def _scores(self, phrases: NDArray[np.int64], cosines: Vectors, f_scores: Vectors) -> Vectors:
+        """A row for each group, and a column for each of these phrases, as in the arguments."""
+        second, best = np.sort(np.pad(cosines, [(1, 0), (0, 0)]), axis=0)[-2:]
+        rivals = np.where(cosines == best, second, best)
+        is_long = self._phrases.forms.lengths[phrases] > 1
+        is_odd = np.array([*map(self._is_odd, phrases)])
+        narrowness = np.maximum(1 - f_scores / USUAL, 0)
+
+        scores = cosines + RIVALS * rivals + PICKING_OUT * f_scores**0.5
+        scores += narrowness * np.where(is_long, NARROW_PHRASE, NARROW_WORD)
+        scores += self._form_scores[phrases] + SEVERAL_WORDS * is_long + ODD * is_odd
+        return np.where(f_scores > 0, scores, -np.inf)
 
     @cached_property
     def _rows(self) -> NDArray[np.int64]:

@@ -82,7 +82,7 @@ def learn(
     else:
         named = teacher.named if known.often_has_several or sample.is_in_clauses else None
         trained = train_attention(sample, grouping.proportions(groups, count), settings, named)
-        table = teacher.table(trained.network)
+        table = teacher.table(trained.network, [*start.given])
 
     runner, output = _with_fit_score(trained.network, table, sample)
     facts = {
@@ -90,6 +90,7 @@ def learn(
         "epochs": trained.epochs,
         "converged": trained.converged,
         "embeddings": None if settings.preset == "paper" else prepared.vectors.source,
+        "in_clauses": sample.is_in_clauses,
         "shared_lines": sample.shared_lines,
         "separation": round(grouping.separation(start.groups), 4),
     }

@@ -8,7 +8,9 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from tan_ntm_tf.apps.topics.fitting.anchors import (
+    GONE,
     Anchors,
+    Mask,
     coded_evidence,
     from_chances,
     from_earlier,
@@ -19,6 +21,8 @@ from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.fitting.groups import Grouping, Groups
 from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import MENTIONED
+from tan_ntm_tf.corpus.corpus import sample_rows
 from tan_ntm_tf.embeddings.pieces import Meanings, Vectors
 from tan_ntm_tf.errors import InputError
 
@@ -90,9 +94,10 @@ class Starter:
         """Coded rows cannot show that a subject has no code, so with them no text is left over."""
         labels = self.sample.labels
         is_left = (chances.max(axis=1) < UNMENTIONED) & (not known.codes)
+        is_present = (chances.max(axis=0) >= MENTIONED) | np.isin(range(len(known.names)), labels)
         weight = 0 if known.often_has_several else ONE_CODE_PULL
         cosines = weight * coded_evidence(self.grouping, labels, len(known.names))
-        return from_chances(chances, cosines, is_left).holding(labels)
+        return from_chances(chances, cosines, is_left, is_present).holding(labels)
 
     def _after(self, earlier: Fitted) -> Start:
         row_topics = earlier.read(self.sample.pool_texts)
@@ -101,7 +106,10 @@ class Starter:
             own = self.sample.pool.lengths
             scores = np.minimum(row_topics.corpus.lengths / own, 1)
         shares = np.array([topic.share for topic in earlier.topics])
-        anchors = from_earlier(self.grouping, row_topics.tops, np.nan_to_num(scores), shares)
+        is_mentioned = self._still_mentioned(earlier)
+        anchors = from_earlier(
+            self.grouping, row_topics.tops, np.nan_to_num(scores), shares, is_mentioned
+        )
         kept = [t for t, is_in in zip(earlier.topics, anchors.is_present, strict=True) if is_in]
         if not kept or len(kept) > (self.wanted or self.sample.most_topics):
             raise InputError(
@@ -113,6 +121,13 @@ class Starter:
         retired = sorted(earlier.summary.used_numbers - given.keys())
         notes = [f"Gone: {t.topic} ({t.name})" for t in earlier.topics if t.topic not in given]
         return Start(anchors.groups(self.grouping, free), len(kept) + free, given, retired, notes)
+
+    def _still_mentioned(self, earlier: Fitted) -> Mask:
+        if not earlier.has_several_subjects:
+            return np.zeros(len(earlier.topics), bool)
+        texts = [self.sample.texts[row] for row in sample_rows(len(self.sample.texts), 3_000)]
+        shares = np.array([topic.mention_share or 0 for topic in earlier.topics])
+        return np.asarray(earlier.read(texts).mentions.mean(axis=0) >= GONE * shares)
 
     def _free(self, anchors: Anchors, anchored: int) -> int:
         """How many topics to discover: as many as the rows that are left would have had."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.topics.model.results import RowTopics
-from tan_ntm_tf.text.clauses import bare, in_clauses, sentences, turns
+from tan_ntm_tf.text.clauses import bare, goes_on, in_clauses, sentences
 from tan_ntm_tf.text.entities import unescape
 from tan_ntm_tf.text.privacy import without_contacts
 
@@ -21,7 +21,7 @@ Rows = NDArray[np.int64]
 
 
 class Quote(NamedTuple):
-    """Both are parts of the text, letter for letter. The surroundings never cross a "but"."""
+    """Both are parts of the text, letter for letter. The surroundings keep to its sentence."""
 
     clause: str
     surroundings: str
@@ -38,8 +38,8 @@ def quotes(model: "Fitted", texts: Sequence[str], rows: Rows, columns: Rows) -> 
     for place, column in zip(places.tolist(), columns.tolist(), strict=True):
         first, end = firsts[place : place + 2]
         best = first + int(chances[first:end, column].argmax())
-        has_before = best > first and not turns(clauses.texts[best])
-        has_after = best + 1 < end and not turns(clauses.texts[best + 1])
+        has_before = best > first and goes_on(*clauses.texts[best - 1 : best + 1])
+        has_after = best + 1 < end and goes_on(*clauses.texts[best : best + 2])
         around = clauses.texts[best - has_before : best + 1 + has_after]
         found.append(Quote(bare(clauses.texts[best]), "".join(around)))
     return found

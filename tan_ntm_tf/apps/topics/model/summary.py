@@ -52,6 +52,11 @@ class Topic:
         return replace(self, name="", definition="", suggested_name="")
 
     @property
+    def name_in_a_list(self) -> str:
+        """Semicolons part the names in a cell of mentions."""
+        return self.name.replace(";", ",")
+
+    @property
     def is_mixed(self) -> bool:
         return self.suggested_name == MIXED and not self.is_named
 

@@ -29,7 +29,7 @@ LANGUAGES = frozenset(_LANGUAGES.split())
 
 PENALTY = 10.0
 NEITHER = -0.15  # added to its score, since a clause that is quoted more often has a tone than not
-CLEAR, CONTEXT = 0.25, 0.5  # a smaller lead is judged again, with this share for its surroundings
+CLEAR, CONTEXT = 0.15, 0.5  # a smaller lead is judged again, with this share for its surroundings
 
 
 class NoToneError(Exception):

@@ -11,7 +11,7 @@ import numpy as np
 
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput
-from tan_ntm_tf.apps.topics.model.summary import MIXED, Topic, TopicSummary, default_name
+from tan_ntm_tf.apps.topics.model.summary import MIXED, NAME_WORDS, Topic, TopicSummary
 from tan_ntm_tf.apps.topics.report.breakdowns import BLANK, Breakdown, by_group
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.text import languages
@@ -19,6 +19,7 @@ from tan_ntm_tf.text.patterns import fold
 from tan_ntm_tf.text.privacy import without_contacts
 
 CANDIDATES, WORDS = 40, 10  # of a topic's best words, those that are tried and those that are shown
+FAINT = 1e-3  # of its best word's weight. A fainter word is another topic's.
 SAMPLE_CHARACTERS = 5_000_000
 # Of a word's uses, those that must not look like a name. In German only a few can show that.
 ORDINARY_SHARE, GERMAN_SHARE = 0.2, 0.05
@@ -62,9 +63,11 @@ def with_ordinary_words(model: Fitted, output: NetworkOutput) -> Fitted:
     unsafe_names = [name for name in ours if not _is_ordinary_name(name, model, safe)]
 
     topics: list[Topic] = []
-    for topic, best in zip(model.topics, ranking.tolist(), strict=True):
-        own = [words[n] for n in best if words[n] in safe and topic.words][:WORDS]
-        name = _own_name(topic, model, safe, unsafe_names) or default_name(own)
+    for topic, weights, best in zip(model.topics, model.edited_topics.words, ranking, strict=True):
+        best = best[weights[best] >= FAINT * weights.max()]
+        own = [words[n] for n in best.tolist() if words[n] in safe and topic.words][:WORDS]
+        telling = [word for word in own if word in topic.words]
+        name = _own_name(topic, model, safe, unsafe_names) or ", ".join(telling[:NAME_WORDS])
         if not name or name in (other.name for other in topics):
             name = f"{name} ({topic.topic})" if name else f"Topic {topic.topic}"
         topics.append(replace(topic, name=name, words=own, definition=""))

@@ -136,7 +136,7 @@ def _cells_to_save(analysis: Analysis, rows: Counts, shown: Sequence[str]) -> di
 
 def _mention_cells(analysis: Analysis, mentioned: list[list[int]]) -> dict[str, Any]:
     """For each set of topics that occurs, by their numbers."""
-    names = {topic.topic: topic.name for topic in analysis.model.topics}
+    names = {topic.topic: topic.name_in_a_list for topic in analysis.model.topics}
     sets = dict.fromkeys(map(tuple, mentioned))
     return {",".join(map(str, own)): defused("; ".join(names[n] for n in own)) for own in sets}
 

@@ -52,7 +52,7 @@ def _mentions(model: Fitted, row_topics: RowTopics) -> Iterable[list[Cell]]:
     """Each document's cell, if the model has that column. Few sets of topics occur at all."""
     if row_topics.chances is None:
         return [[]] * len(row_topics.tops)
-    names = [topic.name for topic in model.topics]
+    names = [topic.name_in_a_list for topic in model.topics]
 
     @cache
     def cell(flags: bytes) -> list[Cell]:
