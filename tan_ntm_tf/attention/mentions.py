@@ -26,8 +26,9 @@ MAX_EPOCHS, TOLERANCE = 30, 1e-3
 # A name's query moves towards the words that are nearer to it than to the other names.
 ROUNDS, NAMES_SHARE, RELATED, COMMONNESS = 3, 0.45, 0.12, 0.2
 RIVALRY = 1.0  # what a word's cosine with a name loses, times the lead of the nearest name
-# A name gets at most so many times the texts that have a word so close to it.
-CLOSE, REACH = 0.38, 10
+# A name gets at most the texts that have a word so near to it, or ten times those with a close one.
+NEAR, CLOSE, REACH = 0.24, 0.38, 10
+MARGIN = 0.5  # below a half by so much, a logit gives no mention
 
 
 def widened(counts: Any, word_vectors: Floats, names: Floats) -> Floats:
@@ -50,11 +51,12 @@ def from_names(counts: Any, word_vectors: Floats, names: Floats, even: float) ->
     model = _attention(cosines, np.zeros(len(names), np.float32))
 
     # A subject that is rare or absent would otherwise drift to whatever is nearest.
-    is_close = word_vectors @ normalize(names).T >= CLOSE
-    most = np.minimum(REACH * np.sum(counts @ is_close > 0, axis=0), counts.shape[0] - 1)
+    to_names = word_vectors @ normalize(names).T
+    near, close = (np.sum(counts @ (to_names >= least) > 0, axis=0) for least in (NEAR, CLOSE))
+    most = np.minimum(np.maximum(near, REACH * close), counts.shape[0] - 1)
     ranked = -np.sort(-model.evidence(counts.sign()), axis=0)
-    least = np.where(most > 0, ranked[most, range(len(names))] + 0.5, SCALE * (CLOSE + EVEN))
-    return replace(model, bias=-np.maximum(SCALE * even, least).astype(np.float32))
+    beyond = ranked[most, range(len(names))] + MARGIN  # the evidence that is too little
+    return replace(model, bias=-np.maximum(SCALE * even, beyond).astype(np.float32))
 
 
 def fit_mentions(counts: Any, word_vectors: Floats, queries: Floats, targets: Any) -> WordAttention:

@@ -38,6 +38,6 @@ def test_one_word_among_many_raises_a_topic_only_with_attention(monkeypatch):
 
 def test_a_name_that_no_word_is_close_to_does_not_drift_to_the_nearest():
     vectors, texts = np.eye(5)[:4], csr_array(np.eye(4))
-    names = np.array([[1, 0, 0, 0, 0], [0, 0.3, 0, 0, 0.95]])
+    names = np.array([[1, 0, 0, 0, 0], [0, 0.2, 0, 0, 0.98]])
     found = mentions.from_names(texts, vectors, names, 0.18).chances(texts) >= 0.4
     assert found.sum(axis=0).tolist() == [1, 0]

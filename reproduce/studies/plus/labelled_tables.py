@@ -115,11 +115,11 @@ def _names(results: Results) -> Table:
             shares = (share(cells, field) for field in ("name", "others", "words"))
             rows.append([_label(method, cells), *shares])
     notes = [
-        "A topic's name is its first three words. Each cell is the share of texts that have one "
-        "of those words, or in the last column one of its ten, over the English corpora."
+        "Each cell is the share of texts that have one of a topic's first three words, or in the "
+        "last column one of its ten, over the English corpora."
     ]
     header = ["Method (n)", "Its own texts", "Other texts", "Ten words"]
-    return Table("labelled-names", "Texts that their topic's name fits", header, {"": rows}, notes)
+    return Table("labelled-names", "Texts that have their topic's words", header, {"": rows}, notes)
 
 
 def _no_topic(results: Results) -> Table:

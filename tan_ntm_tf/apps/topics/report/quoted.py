@@ -16,7 +16,7 @@ from tan_ntm_tf.corpus.corpus import sample_rows
 from tan_ntm_tf.errors import warn
 from tan_ntm_tf.text.entities import unescape
 
-MOST, FOR_A_TOPIC = 3_000, 60  # in all, unless that would leave a topic with fewer than these
+MOST, FOR_A_TOPIC = 2_000, 60  # in all, unless that would leave a topic with fewer than these
 LEADERS = 3
 # Bad news reads like a complaint, so where this share of a trial has no tone, none is shown.
 TRIAL, FACTUAL = 200, 0.25
