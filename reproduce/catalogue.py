@@ -61,13 +61,7 @@ MENTION_LABELS = {
     "nothing": "No codebook",
 }
 # The rules for names were chosen on other corpora than these.
-NAMED = {
-    "mentions/patients": "Patients",
-    "labelled/banking77": "Banking77",
-    "labelled/stackoverflow": "Stack Overflow",
-    "labelled/bbc": "BBC",
-    "feedback/immigration-survey": "Immigration survey",
-}
+NAMED = ("20ng-raw", "clinc", "home-assistant", "patient-feedback", "snippets")
 DEMO_DATASETS = ("news", "planted")
 DATASET_LABELS = {
     "20ng": "20NG",

@@ -129,7 +129,12 @@ class _Kinds:
         is_link = among({*LINKS, *particles} & function_words)
         goes_on = np.ones(len(texts.tokens), bool)
         goes_on[texts.offsets[1:][texts.lengths > 0] - 1] = False
-        is_last = ~(goes_on & np.roll(is_word, -1))
+        # "Top" is not whole before "up", if "top up" is one of the model's words.
+        is_continued = np.roll(is_word, -1)
+        for particle in particles:
+            bound = {key.split(" ")[0] for key in lexicon.table if key.endswith(f" {particle}")}
+            is_continued |= among(bound) & np.roll(among({particle}), -1)
+        is_last = ~(goes_on & is_continued)
 
         is_article = among(ARTICLES & function_words)
         is_in_noun_phrase = np.roll(is_article, 1) | (np.roll(is_article, 2) & np.roll(is_word, 1))

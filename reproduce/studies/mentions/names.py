@@ -32,7 +32,7 @@ def main(data_dir: Path | None) -> int:
 
 
 def _items(corpus: str, folder: Path) -> Sequence[dict[str, object]]:
-    table = read_table(folder / f"{corpus}.csv.gz")
+    table = read_table(folder / "labelled" / f"{corpus.removesuffix('-raw')}.csv.gz")
     texts = table.texts(table.find("text"))
     model = TopicModel().fit(texts)._model
     row_topics, items = model.read(texts), list[dict[str, object]]()

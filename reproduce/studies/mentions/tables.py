@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from reproduce.catalogue import CODED, MENTION_LABELS, NAMED, SEVERAL_CODES
+from reproduce.catalogue import CODED, LABELLED, MENTION_LABELS, NAMED, SEVERAL_CODES
 from reproduce.records import Record, describe_processor, score
 from reproduce.render.results import Results, runs_of
 from reproduce.render.table import Row, Table
@@ -108,7 +108,7 @@ def names_table(reading: Record) -> Table:
         ]
         return f"{sum(own)} of {len(own)} ({fmean(own):.0%})"
 
-    parts = {**{label: [name] for name, label in NAMED.items()}, "All": [*NAMED]}
+    parts = {**{LABELLED[name]: [name] for name in NAMED}, "All": [*NAMED]}
     rows: list[Row] = [
         [label, cell(own, "phrase"), cell(own, "words")] for label, own in parts.items()
     ]

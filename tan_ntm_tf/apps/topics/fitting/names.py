@@ -23,8 +23,10 @@ CANDIDATES, MOST_CANDIDATES = 36, 1_000  # for a group, and for all
 # A phrase's score is its cosine with the group's mean text, and these parts.
 RIVALS = -0.3  # times its cosine with the nearest other group
 PICKING_OUT = 0.35  # times the root of its F1
-NOUN, WHOLE = 0.15, 0.1  # times `nounness` and `wholeness`
-SEVERAL_WORDS = 0.1  # which say more than one
+NOUN, WHOLE = 0.15, 0.15  # times `nounness` and `wholeness`
+# Several words say more than one. But "Champions League" is too narrow for a large group of news.
+SEVERAL_WORDS, IN_A_BROAD_GROUP = 0.1, -0.1
+BROAD_SHARE, BROAD_LENGTH = 0.08, 30  # of the texts, and tokens in the median one
 NARROW_PHRASE, NARROW_WORD, USUAL = -0.3, -0.09, 0.07  # for an F1 of 0, fading out by the usual F1
 ODD = -0.1  # for a word that no dictionary has, or an article or a negation
 ALIKE = 0.85  # the cosine of two names that say the same
@@ -57,7 +59,9 @@ class Namer:
 
         vectors, texts = self._meanings(used)
         centres = normalize(members(groups, count).T, "l1") @ texts
-        by_group = self._scores(used, normalize(centres) @ vectors.T, f_scores[:, used])
+        by_group = self._scores(
+            used, normalize(centres) @ vectors.T, f_scores[:, used], self._is_broad(groups, count)
+        )
         scores = np.take_along_axis(by_group[wanted], places, axis=1)
         is_loose = np.linalg.norm(centres, axis=1) + BY_PHRASE * f_scores.max(axis=1) < LOOSE
         is_mixed = is_loose[wanted] & np.isfinite(scores).any(axis=1) & self.finds_mixed
@@ -74,7 +78,13 @@ class Namer:
                 scores -= (vectors @ vectors[places[row, place]] > ALIKE)[places]
         return names
 
-    def _scores(self, phrases: NDArray[np.int64], cosines: Vectors, f_scores: Vectors) -> Vectors:
+    def _scores(
+        self,
+        phrases: NDArray[np.int64],
+        cosines: Vectors,
+        f_scores: Vectors,
+        is_broad: NDArray[np.bool_],
+    ) -> Vectors:
         """A row for each group, and a column for each of these phrases, as in the arguments."""
         second, best = np.sort(np.pad(cosines, [(1, 0), (0, 0)]), axis=0)[-2:]
         rivals = np.where(cosines == best, second, best)
@@ -84,8 +94,13 @@ class Namer:
 
         scores = cosines + RIVALS * rivals + PICKING_OUT * f_scores**0.5
         scores += narrowness * np.where(is_long, NARROW_PHRASE, NARROW_WORD)
-        scores += self._form_scores[phrases] + SEVERAL_WORDS * is_long + ODD * is_odd
+        scores += self._form_scores[phrases] + ODD * is_odd * (1 + is_broad[:, None])
+        scores += is_long * np.where(is_broad, IN_A_BROAD_GROUP, SEVERAL_WORDS)[:, None]
         return np.where(f_scores > 0, scores, -np.inf)
+
+    def _is_broad(self, groups: Groups, count: int) -> NDArray[np.bool_]:
+        is_large = np.bincount(groups, minlength=count) >= BROAD_SHARE * len(groups)
+        return np.asarray(is_large & (np.median(self.forms.lengths) >= BROAD_LENGTH))
 
     @cached_property
     def _rows(self) -> NDArray[np.int64]:
