@@ -144,7 +144,7 @@ class _Kinds:
             is_word,
             is_word | among({*negations}),
             is_word | (among({*particles}) & np.roll(is_word, 1)),
-            goes_on & np.roll(is_word | is_link, -1),
+            goes_on & np.roll(is_word | is_link, -1) & (np.roll(texts.tokens, -1) != texts.tokens),
             is_last,
             as_noun / (uses + 2),
         )
