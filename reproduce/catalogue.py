@@ -52,7 +52,7 @@ ENGLISH = tuple(name for name in LABELLED if name not in (*SKEWED, *NOT_ENGLISH)
 CROSSED = ("agnews-raw", "stackoverflow", "bbc", "banking77", "gnad", "20ng-raw")
 # Texts with people's codes. The settings of mentions were chosen on those that have several.
 SEVERAL_CODES = {"hotels": "Hotels", "restaurants": "Restaurants", "patients": "Patients"}
-CODED = {**SEVERAL_CODES, "patient-feedback": "Patient feedback", "abstracts-zh": "Chinese"}
+CODED = {**SEVERAL_CODES, "bills": "US bills", "abstracts-zh": "Chinese"}
 CODED_ROWS = {"coded-100": 100, "coded-300": 300}
 MENTION_LABELS = {
     "names": "The codes' names",

@@ -18,6 +18,7 @@ from reproduce.render.results import Results, our_records, runs_of
 from reproduce.render.table import Row, Table
 from reproduce.scripts import SCRIPTS
 from reproduce.studies.keywords.rows import METHODS
+from reproduce.studies.mentions.tables import names_table, times_table
 from reproduce.studies.plus.tables import encoders_table
 from reproduce.studies.speed.rivals_tables import rivals_tables
 from reproduce.studies.speed.tables import bfloat16_table, scale_table, speed_tables
@@ -100,6 +101,9 @@ def _blocks() -> dict[str, str]:
         *_tables_of("keywords", "--datasets", *KEYWORD_BENCHMARKS, "--methods", *KEYWORD_ROWS),
         *_tables_of("labelled"),
         *_tables_of("plus"),
+        *_tables_of("mentions"),
+        times_table(json.loads((RESULTS / "mention-times.json").read_bytes())),
+        names_table(json.loads((RESULTS / "names.json").read_bytes())),
         encoders_table([*map(read_record, sorted((RESULTS / "encoders").glob("*.json")))]),
         headline(results),
         sizes_table(results.ours),

@@ -59,7 +59,7 @@ def _f1(results: Results) -> Table:
         f"Macro F1 over the codes, on the rows that were not coded, as a mean of {seeds} seeds. A "
         "seed also draws the coded rows. Without a codebook, each code is matched with its best "
         "three of 20 topics. The error of a share is its mean distance from the true one.",
-        "We chose our settings on the first three corpora. The two marked * were kept back, and "
+        "We chose our settings on the first three corpora and some others. The two marked * were kept back, and "
         "have one code for each text. The regressions and the model without attention get their "
         "best penalty and threshold on the scored rows, which flatters them.",
     ]

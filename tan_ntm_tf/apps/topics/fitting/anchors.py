@@ -3,11 +3,13 @@
 Each gives `Anchors`, and k-means then settles the groups under their pull. N counts the documents.
 """
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from tan_ntm_tf.apps.topics.fitting.groups import Grouping, Groups, k_means
@@ -97,20 +99,36 @@ def coded_evidence(grouping: Grouping, labels: Groups, count: int) -> Vectors:
     return np.asarray(grouping.vectors @ normalize(means).T)
 
 
+def coded_odds(grouping: Grouping, labels: Groups, count: int) -> Vectors:
+    """The log of each label's chance for each document, by a logistic regression on its vectors.
+
+    Unlike the labels' means, that learns how common each is. One that no row has gets -inf.
+    """
+    is_coded, odds = labels >= 0, np.full((len(labels), count), -np.inf, np.float32)
+    if len(used := np.unique(labels[is_coded])) < 2:
+        odds[:, used] = 0
+        return odds
+    vectors = np.hstack([grouping.vectors, grouping.neighbours.vectors])
+    with warnings.catch_warnings(action="ignore"):  # that most labels have one row, or of its steps
+        rule = LogisticRegression(C=7, max_iter=100).fit(vectors[is_coded], labels[is_coded])
+    odds[:, used] = np.log(rule.predict_proba(vectors) + 1e-9)
+    return odds
+
+
 def from_labels(grouping: Grouping, labels: Groups, count: int) -> Anchors:
     """A few rows cannot show that a subject has no label, so none is left over."""
-    cosines = coded_evidence(grouping, labels, count)
-    fit = cosines.max(axis=1)
-    pulls = np.where(np.isin(range(count), labels), CODED_PULL * (cosines - fit[:, None]), -np.inf)
+    odds = coded_odds(grouping, labels, count)
+    pulls = CODED_PULL * (odds - odds.max(axis=1, keepdims=True))
+    fit = coded_evidence(grouping, labels, count).max(axis=1)
     return Anchors(pulls, fit, np.zeros(len(labels), bool)).holding(labels)
 
 
-def from_chances(chances: Vectors, cosines: Vectors, is_left: Mask, is_present: Mask) -> Anchors:
+def from_chances(chances: Vectors, odds: Vectors, is_left: Mask, is_present: Mask) -> Anchors:
     """From the chance that each document mentions each name. The rarer of two sure ones wins.
 
-    `cosines` are those of `coded_evidence`, as far as they are to count.
+    `odds` are added to that.
     """
-    lifts = chances * (1 - chances.mean(axis=0) / 2) + cosines
+    lifts = chances * (1 - chances.mean(axis=0) / 2) + odds
     pulls = CODED_PULL * (lifts - lifts.max(axis=1, keepdims=True))
     pulls[:, ~is_present] = -np.inf
     return Anchors(pulls - is_left[:, None] / 2, chances.max(axis=1), is_left)

@@ -88,7 +88,11 @@ class MentionTeacher:
         in_clauses = self.sample.is_in_clauses
         counts, targets = (_by_clauses if in_clauses else _by_top_topics)(self.sample, network)
         found = self._taught(network, topics, counts, targets[:, topics])
-        return found if in_clauses else replace(found, bias=found.bias + BEYOND_TOP)
+        return (
+            found
+            if in_clauses or self.known.codes
+            else replace(found, bias=found.bias + BEYOND_TOP)
+        )
 
     def _taught(self, network: Network, topics: slice, counts: Any, targets: Any) -> WordAttention:
         """Each query starts from its topic's words."""

@@ -12,6 +12,7 @@ from tan_ntm_tf.apps.topics.fitting.anchors import (
     Anchors,
     Mask,
     coded_evidence,
+    coded_odds,
     from_chances,
     from_earlier,
     from_labels,
@@ -27,7 +28,8 @@ from tan_ntm_tf.embeddings.pieces import Meanings, Vectors
 from tan_ntm_tf.errors import InputError
 
 UNMENTIONED = 0.3  # a document whose every chance is lower is left for new topics
-ONE_CODE_PULL = 3.0  # of the coded rows' mean, where most of them have one code
+WELL_CODED = 8  # rows for each name
+UNSEEN = -10.0  # the log odds of a code that no row has alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ class Starter:
         names = known.names
         if chances is not None:
             anchors = self._by_chances(known, chances)
-        elif known.seeds:
+        elif known.seeds and not self._are_well_coded(len(names)):
             evidence, mentions = self._evidence({name: known.seeds.get(name, "") for name in names})
             evidence += coded_evidence(self.grouping, self.sample.labels, len(names)) / 2
             anchors = from_seeds(self.grouping, evidence, mentions).holding(self.sample.labels)
@@ -90,14 +92,20 @@ class Starter:
                 )
         return Start(groups, len(names) + free, dict(enumerate(names)), notes=notes)
 
+    def _are_well_coded(self, count: int) -> bool:
+        """Then the rows say more than the seeds' words can."""
+        labels = self.sample.labels[self.sample.labels >= 0]
+        return len(np.unique(labels)) == count and len(labels) >= WELL_CODED * count
+
     def _by_chances(self, known: Known, chances: Vectors) -> Anchors:
         """Coded rows cannot show that a subject has no code, so with them no text is left over."""
         labels = self.sample.labels
         is_left = (chances.max(axis=1) < UNMENTIONED) & (not known.codes)
         is_present = (chances.max(axis=0) >= MENTIONED) | np.isin(range(len(known.names)), labels)
-        weight = 0 if known.often_has_several else ONE_CODE_PULL
-        cosines = weight * coded_evidence(self.grouping, labels, len(known.names))
-        return from_chances(chances, cosines, is_left, is_present).holding(labels)
+        odds = np.zeros_like(chances)
+        if known.codes and not known.often_has_several:  # then the rows with one code say most
+            odds = np.maximum(coded_odds(self.grouping, labels, len(known.names)), UNSEEN)
+        return from_chances(chances, odds, is_left, is_present).holding(labels)
 
     def _after(self, earlier: Fitted) -> Start:
         row_topics = earlier.read(self.sample.pool_texts)
