@@ -59,9 +59,9 @@ def _f1(results: Results) -> Table:
         f"Macro F1 over the codes, on the rows that were not coded, as a mean of {seeds} seeds. A "
         "seed also draws the coded rows. Without a codebook, each code is matched with its best "
         "three of 20 topics. The error of a share is its mean distance from the true one.",
-        "We chose our settings on the first three corpora and some others. The two marked * were kept back, and "
-        "have one code for each text. The regressions and the model without attention get their "
-        "best penalty and threshold on the scored rows, which flatters them.",
+        "We chose our settings on the first three corpora, and on some that are not shown. The two "
+        "marked * were kept back, and have one code for each text. The regressions and the model "
+        "without attention get their best settings on the scored rows, which flatters them.",
     ]
     header = ["Method", *map(CODED.__getitem__, several), "Mean", *(f"{CODED[n]}*" for n in single)]
     return Table("mentions", "Mentions against people's codes", header, sections, notes, "Given")

@@ -117,10 +117,10 @@ def coded_odds(grouping: Grouping, labels: Groups, count: int) -> Vectors:
 
 def from_labels(grouping: Grouping, labels: Groups, count: int) -> Anchors:
     """A few rows cannot show that a subject has no label, so none is left over."""
-    odds = coded_odds(grouping, labels, count)
-    pulls = CODED_PULL * (odds - odds.max(axis=1, keepdims=True))
-    fit = coded_evidence(grouping, labels, count).max(axis=1)
-    return Anchors(pulls, fit, np.zeros(len(labels), bool)).holding(labels)
+    cosines = coded_evidence(grouping, labels, count)
+    scores = cosines + 0.3 * coded_odds(grouping, labels, count)
+    pulls = CODED_PULL * (scores - scores.max(axis=1, keepdims=True))
+    return Anchors(pulls, cosines.max(axis=1), np.zeros(len(labels), bool)).holding(labels)
 
 
 def from_chances(chances: Vectors, odds: Vectors, is_left: Mask, is_present: Mask) -> Anchors:
