@@ -61,7 +61,7 @@ def test_fit_writes_a_model_a_table_and_a_report_that_agree(tan_ntm, source, tmp
     assert rows[-2:] == [["150", "", *[""] * 7], ["151", "'=42", *[""] * 5, "0.0", ""]]
     proportions = model.transform(TEXTS)
     np.testing.assert_allclose(
-        np.array([row[4:-1] for row in rows[:-2]], float), proportions, atol=1e-6
+        np.array([row[4:-2] for row in rows[:-2]], float), proportions, atol=1e-6
     )
     names = model.get_feature_names_out()
     assert [row[2:4] for row in rows[:-2]] == [
