@@ -29,9 +29,11 @@ PIECES, SENTENCE_MODEL, TEXTS = 0.3, 0.35, 0.35
 NAMED, NAMED_AMONG_SEVERAL = 0.36, 0.18
 TEXTS_TAUGHT = 3_000
 BRIEFER = 0.4  # of the median length, for a text's second point
+PLAINLY = 0.6  # the proportion of a topic in a second point
 OF_A_CLAUSE = 0.45  # the proportion of a topic in a clause that mentions it
 # A text mentions more topics than its top one, so a chance that is learned from those is raised.
-BEYOND_TOP = 0.45
+# That goes by how clearly the topic's texts differ from the rest, and a vague topic's is lowered.
+BEYOND_TOP, VAGUE = 2.0, 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +90,11 @@ class MentionTeacher:
         in_clauses = self.sample.is_in_clauses
         counts, targets = (_by_clauses if in_clauses else _by_top_topics)(self.sample, network)
         found = self._taught(network, topics, counts, targets[:, topics])
-        return (
-            found
-            if in_clauses or self.known.codes
-            else replace(found, bias=found.bias + BEYOND_TOP)
-        )
+        if in_clauses or self.known.codes:
+            return found
+        chances, has = found.chances(counts), targets[:, topics]
+        clearness = _mean_where(chances, has) - _mean_where(chances, ~has)
+        return replace(found, bias=found.bias + BEYOND_TOP * (clearness - VAGUE))
 
     def _taught(self, network: Network, topics: slice, counts: Any, targets: Any) -> WordAttention:
         """Each query starts from its topic's words."""
@@ -150,9 +152,14 @@ def _by_top_topics(sample: Sample, network: Network) -> tuple[Any, Any]:
 
     starts = texts.select(np.random.default_rng(0).permutation(len(texts)))
     starts = starts.cut(max(2, round(BRIEFER * np.median(texts.lengths))))
-    is_added = network.proportions(starts) > OF_A_CLAUSE
-    pairs = counts + starts.sparse_counts()
-    return vstack([counts, pairs], "csr"), np.vstack([tops, tops | is_added])
+    is_added = network.proportions(starts) > PLAINLY  # or vague words would go to a vague topic
+    rows = np.flatnonzero(is_added.any(axis=1))
+    pairs = (counts + starts.sparse_counts())[rows]
+    return vstack([counts, pairs], "csr"), np.vstack([tops, (tops | is_added)[rows]])
+
+
+def _mean_where(values: Any, is_in: Any) -> Any:
+    return np.sum(values * is_in, axis=0) / np.maximum(is_in.sum(axis=0), 1)
 
 
 def _centred(vectors: Vectors, words: int) -> Any:
