@@ -24,6 +24,7 @@ SUFFIXES = {
     "network": "keras",
     "attention": "npz",
     "mentions": "npz",
+    "codes": "npz",
     "vocabulary": "json",
     "gauge": "npz",
     "view": "npz",

@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from tan_ntm_tf import __version__
-from tan_ntm_tf.cli import apply, fit, keyphrases, keywords, scores, topics
+from tan_ntm_tf.cli import apply, fit, keyphrases, keywords, review, scores, topics
 from tan_ntm_tf.errors import TanNtmError, complain, leave_at_once
 
 
@@ -45,6 +45,8 @@ app = _group(
     fit=fit.fit,
     sweep=fit.sweep,
     topics=topics.topics,
+    review=review.review,
+    add=review.add,
     search=topics.search,
     why=topics.why,
     transform=apply.transform,

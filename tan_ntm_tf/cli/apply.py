@@ -1,7 +1,7 @@
 """The commands that apply a saved topic model to texts."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,10 +14,12 @@ from tan_ntm_tf.apps.topics.model.summary import ReportColumns
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.mentions import claim_mentions, write_mentions
+from tan_ntm_tf.cli.revising import load
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.cli.topics import load
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say, warn
+from tan_ntm_tf.sheets.documents import Documents
+from tan_ntm_tf.sheets.filters import rows_where
 from tan_ntm_tf.sheets.write import require_writable
 from tan_ntm_tf.text.entities import unescape
 
@@ -67,13 +69,11 @@ def explain(
 
 
 def _print_mentions(model: "Fitted", text: str) -> None:
-    from tan_ntm_tf.apps.topics.model.tone import NoToneError, tone_judge
+    from tan_ntm_tf.apps.topics.model.tone import judge_or_note
     from tan_ntm_tf.apps.topics.report.mentions_table import Mentions
 
-    judge, mentions = None, Mentions()
+    judge, mentions = judge_or_note(model.summary)[0], Mentions()
     mentions.add(model.read([text]))
-    with suppress(NoToneError):
-        judge = tone_judge(model.summary)
     print("\nMentions:" if len(mentions) else "\nIt mentions no topic.")
     for _, _, topic, name, chance, clause, tone in mentions.rows(model, [text], [], judge):
         verdict = f"{chance:.0%}, {tone}" if tone else f"{chance:.0%}"
@@ -110,9 +110,8 @@ def transform(
         given = replace(given, id_column=summary.report_columns.id_column)
     documents = given.documents(table, remembered)
     require_writable(out, table)
-    fitted, found = load(model), Mentions()
-    outputs = fitted.runner.run_in_chunks(documents.each_text(), len(table.rows))
-    chunks = map(fitted.edited_topics.read, outputs)
+    fitted, found = load(model, with_corrections=True), Mentions()
+    chunks = fitted.read_in_chunks(documents.each_text, len(table.rows))
     if mentions_output:
         fitted.require_mentions()
         chunks = map(found.add, chunks)
@@ -133,6 +132,10 @@ def report(
     compare: Annotated[
         Path | None, Option(metavar="OLD", help="An earlier input, to show what has changed.")
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=VALUE", help="Report only on the rows that have it. Repeatable."),
+    ] = None,
     with_documents: Annotated[
         bool | None,
         Option(
@@ -150,6 +153,8 @@ def report(
 
     It uses the columns that `fit` was given, unless you name others.
     """
+    import numpy as np
+
     from tan_ntm_tf.apps.topics.report.analysis import Analysis
     from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns
     from tan_ntm_tf.apps.topics.report.labelled_table import say_tally
@@ -166,18 +171,33 @@ def report(
     id_column = id_column or next((name for name in table.columns if name == known.id_column), None)
     documents = Input(source, text_column, id_column=id_column).documents(table, remembered)
     columns = ReportColumns(id_column, group_by, date_column, date_format, value_column)
-    breakdowns = Breakdowns.read(table, columns, known)
+    chosen, breakdowns = rows_where(table, where or ()), Breakdowns.read(table, columns, known)
     old = None
     if compare:  # it is read alike if it is of the same kind
         alike = (sheet, encoding) if compare.suffix == source.suffix else (None, None)
         old = Input(compare, None, *alike).documents(None, documents.text_columns)
+    fitted = load(model, with_corrections=True)
 
-    fitted = load(model)
-    output = fitted.run(documents.texts, verbose=True)
-    earlier = (old.table.name, fitted.run(old.texts, verbose=True)) if old else None
-    say_tally(fitted, fitted.edited_topics.read(output).tally)
-    analysis = Analysis(fitted, output, table.name, documents.given_ids, breakdowns, earlier)
-    for given, own in ((source, analysis), (compare, analysis.other)):
+    def analysed(own: Documents, parts: Breakdowns, rows: Sequence[int] | None) -> Analysis:
+        output = fitted.run(own.texts, verbose=True)
+        whole = Analysis(fitted, output, own.table.name, own.given_ids, parts)
+        if rows is None:
+            return whole
+        # A value may be a person's name.
+        shown = [
+            each if has_documents else f"{each.partition('=')[0]} is limited"
+            for each in where or ()
+        ]
+        return whole.select(np.array(rows), f"{own.table.name} where {', '.join(shown)}")
+
+    analysis = analysed(documents, breakdowns, chosen)
+    say_tally(fitted, fitted.topics_of(analysis.output).tally)
+    if old:
+        parts = Breakdowns.read(old.table, ReportColumns(), breakdowns.columns_in(old.table))
+        analysis = replace(
+            analysis, earlier=analysed(old, parts, rows_where(old.table, where or ()))
+        )
+    for given, own in ((source, analysis), (compare, analysis.earlier)):
         if own and not own.is_counted.any():
             raise TanNtmError(f"{given} has no text to report on. Check its text column.")
     if analysis.doubt_of_comparison:

@@ -13,8 +13,9 @@ from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.mentions import claim_mentions, write_mentions
+from tan_ntm_tf.cli.revising import load
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.cli.topics import chosen_language_model, described, load, print_topics
+from tan_ntm_tf.cli.topics import chosen_language_model, described, print_topics
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say
 from tan_ntm_tf.sheets.documents import Documents, find_documents
@@ -130,7 +131,7 @@ def fit(
     shell.require_distinct(out / LABELLED, source)
     own_files = out, out / LABELLED, out / WORKBOOK, *filter(None, [seeds])
     mentions_output = claim_mentions(mentions, overwrite, source, *own_files)
-    codebook, before = as_seeds(seeds), load(earlier) if earlier else None
+    codebook, before = as_seeds(seeds), load(earlier, with_corrections=True) if earlier else None
     remembered = before.summary.text_columns if before else []
     table = given.table(remembered, [label_column] if label_column else []).loaded()
     coded = table.find(label_column) if label_column else None
@@ -173,7 +174,7 @@ def _fit(
     inherited = known.earlier.summary.report_columns if known.earlier else ReportColumns()
     breakdowns = Breakdowns.read(documents.table, columns, inherited)
     with shell.resumable(out, has_epochs=settings.preset == "paper") as checkpoints:
-        from tan_ntm_tf.apps.topics.fitting.fit import fit
+        from tan_ntm_tf.apps.topics.review.refitting import fit
 
         model, output = fit(documents.texts, settings, checkpoints, True, known)
         summary = replace(
@@ -186,7 +187,7 @@ def _fit(
         if language_model:
             summary = replace(summary, topics=described(language_model, model, output))
         model = replace(model, summary=with_checksums(summary, documents))
-        row_topics = model.edited_topics.read(output)
+        row_topics = model.topics_of(output)
         say_tally(model, row_topics.tally, are_new=False)
         say("Writing the table and the report")
         analysis = analysis_of(model, documents, output, breakdowns, out)

@@ -29,13 +29,11 @@ def claim_mentions(
 def write_mentions(
     output: Output, model: "Fitted", documents: Documents, mentions: "Mentions", tone: bool | None
 ) -> None:
-    from tan_ntm_tf.apps.topics.model.tone import NoToneError, tone_judge
+    from tan_ntm_tf.apps.topics.model.tone import judge_or_note
 
-    judge = None
-    try:
-        judge = None if tone is False else tone_judge(model.summary, tone)
-    except NoToneError as error:
-        warn(error.note)
+    judge, note = judge_or_note(model.summary, tone)
+    if note:
+        warn(note)
     say(f"Quoting {len(mentions):,} mentions")
     with shell.writing(output) as draft:
         rows = mentions.rows(model, documents.each_text(), documents.given_ids, judge)

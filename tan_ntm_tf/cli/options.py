@@ -118,3 +118,9 @@ NameWith = Annotated[
 NameModel = Annotated[
     str | None, Option(metavar="NAME", help="Which of its models. Default: the first.")
 ]
+OwnDocuments = Annotated[
+    Path | None, Option(metavar="INPUT", help="The fitted file, if labelled.csv lacks its rows.")
+]
+EditAnyway = Annotated[
+    bool, Option("--overwrite", help="Go on although labelled.csv has notes in our columns.")
+]

@@ -12,16 +12,19 @@ from typer import Argument, Option
 
 from tan_ntm_tf.apps.checks import as_texts
 from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary
+from tan_ntm_tf.apps.topics.storage.companions import LABELLED
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
-from tan_ntm_tf.cli import options
+from tan_ntm_tf.cli import options, revising, shell
+from tan_ntm_tf.cli.revising import load
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.devices import spare_memory, start_keras
 from tan_ntm_tf.errors import TanNtmError, printable, say, warn
+from tan_ntm_tf.sheets.write import write_rows
 
 if TYPE_CHECKING:
     from tan_ntm_tf.apps.topics.editing.language_model import LanguageModel
     from tan_ntm_tf.apps.topics.model.fitted import Fitted
     from tan_ntm_tf.apps.topics.model.results import NetworkOutput
+    from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
 
 
 def topics(
@@ -40,19 +43,20 @@ def topics(
     reduce: Annotated[
         int | None, Option(metavar="COUNT", help="Merge along the tree until so many are left.")
     ] = None,
+    accept: Annotated[
+        list[str] | None, Option(metavar="N", help="Take the new topics that `add` has offered.")
+    ] = None,
+    codebook: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the topics as --seeds reads them.")
+    ] = None,
     undo: Annotated[bool, Option("--undo", help="Reverse the last command's edits.")] = False,
     name_with: options.NameWith = None,
     name_model: options.NameModel = None,
-    documents: Annotated[
-        Path | None,
-        Option(metavar="INPUT", help="The fitted file, if labelled.csv lacks its rows."),
-    ] = None,
+    documents: options.OwnDocuments = None,
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
-    overwrite: Annotated[
-        bool, Option("--overwrite", help="Edit although labelled.csv holds your corrections.")
-    ] = False,
+    overwrite: options.EditAnyway = False,
 ) -> None:
     """List a model's topics, or edit them.
 
@@ -67,60 +71,72 @@ def topics(
         "names": dict(map(_number_and_name, rename or ())),
     }
     language_model = chosen_language_model(name_with, name_model)
-    kinds = any(changes.values()) + (reduce is not None) + undo + bool(language_model)
+    offers = [number for each in accept or () for number in _numbers("--accept", each)]
+    kinds = (
+        any(changes.values()) + (reduce is not None) + undo + bool(language_model) + bool(offers)
+    )
     if kinds > 1:
-        raise TanNtmError("--undo, --reduce and --name-with each need a command of their own.")
+        raise TanNtmError(
+            "--undo, --reduce, --accept and --name-with each need a command of their own."
+        )
+    written = codebook and shell.claim_table(
+        codebook, "topics --codebook", overwrite, model / LABELLED, "--codebook"
+    )
     if kinds:
         given = Input(documents, text_column, sheet, encoding) if documents else None
-        summary = _edit(model, changes, reduce, undo, language_model, given, overwrite)
+        revision = revising.revise(model, given)
+        if undo:
+            summary = revising.undo(revision, overwrite).summary
+        else:
+            after = _edited(revision, changes, reduce, offers, language_model)
+            revising.save(revision, after, overwrite)
+            summary = after.summary
+    if written:
+        with shell.writing(written) as draft:
+            write_rows(draft, iter(summary.codebook()))
 
     if tree:
         from tan_ntm_tf.apps.topics.editing.tree import hierarchy
 
-        root = hierarchy(_open(model))
+        root = hierarchy(revising.open_model(model))
         print(json.dumps(asdict(root), indent=1) if as_json else root)
     elif as_json:
         print(json.dumps([topic.public_fields() for topic in summary.topics], indent=1))
     else:
         print_topics(summary)
+        if summary.reviewed:
+            print()
+            print_checked(summary)
+        print_offers(summary)
 
 
-def _edit(
-    folder: Path,
+def _edited(
+    revision: "Revision",
     changes: dict[str, Any],
     count: int | None,
-    undo: bool,
+    offers: Sequence[int],
     language_model: "LanguageModel | None",
-    source: Input | None,
-    overwrite: bool,
-) -> TopicSummary:
-    from tan_ntm_tf.apps.topics.editing.edits import edited, redescribed, undone
+) -> "Fitted":
+    from tan_ntm_tf.apps.topics.editing.edits import edited, redescribed
     from tan_ntm_tf.apps.topics.editing.tree import merges_to
-    from tan_ntm_tf.apps.topics.model.fitted import Fitted
-    from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
 
-    saved = TOPIC_FOLDER.open(folder)
-    before = Fitted.load(saved, _start_keras)
-    given = source.documents(None, saved.summary.text_columns) if source else None
-    revision = Revision(saved, before, given)
-    if undo:
-        after = undone(before)
-    elif language_model:
+    before = revising.corrected(revision)
+    if offers:
+        from tan_ntm_tf.apps.topics.review.offers import accepted
+
+        return accepted(before, revision.own_output, offers, is_typed=True)[0]
+    if language_model:
         if not revision.evidence:
             raise TanNtmError("--name-with needs the documents. Give them as --documents FILE.")
-        after = redescribed(before, described(language_model, before, revision.evidence), True)
-    else:
-        if count is not None:
-            changes = {"merge": merges_to(before, count), "names_all": True}
-        after = edited(before, revision.evidence, **changes, is_typed=True)
-    if after is before:
-        say("Nothing to change.")
-        return before.summary
-    written = revision.save(after, overwrite)
-    last = (before if undo else after).summary.edits[-1]
-    say(f"Undid this: {last}." if undo else f"Done: {last}. --undo reverses it.")
-    say(f"Updated {', '.join(written)}.", verbose=bool(written))
-    return after.summary
+        return redescribed(before, described(language_model, before, revision.evidence), True)
+    if count is not None:
+        changes = {"merge": merges_to(before, count), "names_all": True}
+    after = edited(before, revision.evidence, **changes, is_typed=True)
+    if after is before or not after.coded:
+        return after
+    from tan_ntm_tf.apps.topics.review.checking import with_merges_checked
+
+    return with_merges_checked(after, revision.output)
 
 
 def chosen_language_model(url: str | None, name: str | None) -> "LanguageModel | None":
@@ -194,6 +210,36 @@ def print_topics(summary: TopicSummary, sentences: Sequence[str] = ()) -> None:
         print(f" none  {rest:5.0%}")
 
 
+def print_checked(summary: TopicSummary) -> None:
+    def percent(share: float | None) -> str:
+        return "" if share is None else f"{share:.0%}"
+
+    print("topic  corrected share    95% interval  precision  recall  name")
+    for topic in summary.topics:
+        figures = f"{'unchecked':>15}{'':35}"
+        if own := topic.checked:
+            interval = f"{own.low:.1%} to {own.high:.1%}"
+            figures = f"{own.share:15.1%}{interval:>16}"
+            figures += f"{percent(own.precision):>11}{percent(own.recall):>8}"
+        print(printable(f"{topic.topic:5}  {figures}  {topic.name}"))
+    print(
+        f"These are shares of mentions, by a random sample of {summary.reviewed:,} reviewed rows."
+    )
+    if summary.rows_to_halve:
+        print(f"About {summary.rows_to_halve:,} more rows would halve the intervals.")
+
+
+def print_offers(summary: TopicSummary) -> None:
+    if not summary.offers:
+        return
+    print("\nThese groups of added texts fit no topic well:\ntopic  texts  name and words")
+    for own in summary.offers:
+        print(printable(f"{own.topic:5}  {len(own.rows):5,}  {own.name}: {', '.join(own.words)}"))
+    print(
+        f"To make one a topic, give `tan-ntm topics` the option --accept {summary.offers[0].topic}."
+    )
+
+
 def _words(topic: Topic) -> str:
     name = f"{topic.name}: " if topic.is_named or topic.suggested_name else ""
     return name + (", ".join(topic.words) or "(no documents)")
@@ -211,19 +257,3 @@ def _number_and_name(argument: str) -> tuple[int, str]:
     if not match:
         raise TanNtmError(f"Cannot read --rename {argument!r}. Write it as --rename 3=Delivery.")
     return int(match[1]), match[2]
-
-
-def load(folder: Path) -> "Fitted":
-    say(f"Preset: {TOPIC_FOLDER.summary(folder).preset_note}")
-    return _open(folder)
-
-
-def _open(folder: Path) -> "Fitted":
-    from tan_ntm_tf.apps.topics.model.fitted import Fitted
-
-    return Fitted.load(TOPIC_FOLDER.open(folder), _start_keras)
-
-
-def _start_keras() -> None:
-    spare_memory()  # which costs no time when a model is only applied
-    start_keras()

@@ -122,12 +122,12 @@ class Corpus:
         np.add.at(counts, (document, self.tokens), np.float32(1))
         return {"token_ids": token_ids, "counts": counts}
 
-    def sparse_counts(self) -> Any:
-        """The whole (documents, V) count matrix, as a SciPy CSR array."""
+    def sparse_counts(self, ids: int | None = None) -> Any:
+        """The (documents, V) count matrix, or that of the first `ids`, as a SciPy CSR array."""
         shape = (len(self), len(self.vocabulary))
         counts = csr_array((np.ones_like(self.tokens), self.tokens, self.offsets), shape, copy=True)
         counts.sum_duplicates()
-        return counts
+        return counts if ids in (None, shape[1]) else counts[:, :ids]
 
     def checksum(self) -> str:
         """SHA-256 of the words, their order and the labels."""

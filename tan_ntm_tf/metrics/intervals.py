@@ -9,7 +9,7 @@ from scipy.special import gammaln, softmax
 Z = 1.959964  # for 95%
 
 
-def wilson(count: int, total: int) -> tuple[float, float]:
+def wilson(count: float, total: float) -> tuple[float, float]:
     centre = (count + Z**2 / 2) / (total + Z**2)
     reach = Z * math.sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
     return max(0, centre - reach), min(1, centre + reach)
@@ -26,18 +26,31 @@ def difference_interval(ours: int, of: int, theirs: int, of_theirs: int) -> tupl
     return first - second - below, first - second + above
 
 
-def fisher(ours: int, of: int, theirs: int, of_theirs: int) -> float:
-    """Twice the smaller tail of Fisher's exact test."""
-    both = ours + theirs
-    k = np.arange(max(0, both - of_theirs), min(both, of) + 1)
-    cells = np.stack([k, of - k, both - k, of_theirs - both + k])
-    chances = softmax(-gammaln(cells + 1).sum(axis=0))
-    return float(min(1, 2 * chances[k <= ours].sum(), 2 * chances[k >= ours].sum()))
+def fisher(ours: Any, of: Any, theirs: Any, of_theirs: Any) -> float:
+    """Twice the smaller tail of Fisher's exact test.
+
+    With arrays, each place is a stratum, and the test is of our count in all of them (Birch 1964).
+    """
+    chances, lowest = np.ones(1), 0
+    for count, size, other, other_size in np.broadcast(ours, of, theirs, of_theirs):
+        both = count + other
+        k = np.arange(max(0, both - other_size), min(both, size) + 1)
+        cells = np.stack([k, size - k, both - k, other_size - both + k])
+        own = softmax(-gammaln(cells + 1).sum(axis=0))
+        possible = np.flatnonzero(own > 1e-30)
+        chances, lowest = np.convolve(chances, own[possible]), lowest + k[possible[0]]
+    k, count = lowest + np.arange(len(chances)), np.sum(ours)
+    return float(min(1, 2 * chances[k <= count].sum(), 2 * chances[k >= count].sum()))
+
+
+def centred_ranks(values: Any) -> Any:
+    """Equal values share their mean rank."""
+    _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - ties / 2)[which] - len(values) / 2
 
 
 def rank_test(values: Any, members: Any) -> Any:
     """Mann and Whitney's z for each column of `members` against the rest, allowing for ties."""
-    _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
-    ranks, sizes = (np.cumsum(ties) - ties / 2)[which] - len(values) / 2, members.sum(axis=0)
+    ranks, sizes = centred_ranks(values), members.sum(axis=0)
     variances = ranks.var() * sizes * (len(values) - sizes) / max(1, len(values) - 1)
     return np.array([ranks[own].sum() for own in members.T]) / np.sqrt(variances + 1e-12)

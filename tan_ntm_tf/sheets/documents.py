@@ -1,7 +1,7 @@
 """Which of a table's columns hold the text, and which names each row."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
@@ -41,6 +41,15 @@ class Documents:
     def ids(self) -> list[str]:
         names = self.given_ids or [""] * len(self.table.rows)
         return [name.strip() or f"document {number}" for number, name in enumerate(names, start=1)]
+
+    def first(self, count: int, without: Collection[str] = ()) -> "Documents":
+        """So many of its rows, and all but those columns."""
+        kept = [n for n, name in enumerate(self.table.columns) if name not in without]
+        rows = [[row[n] for n in kept] for row in islice(self.table.rows, count)]
+        table = replace(self.table, columns=[self.table.columns[n] for n in kept], rows=rows)
+        places = {old: new for new, old in enumerate(kept)}
+        named = None if self.id_position is None else places.get(self.id_position)
+        return Documents(table, [places[n] for n in self.text_positions], named)
 
     @property
     def given_ids(self) -> list[str]:

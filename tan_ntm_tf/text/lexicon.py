@@ -1,7 +1,8 @@
 """The frozen text pipeline: a tokeniser, and one table from forms and phrases to word ids."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, Self
@@ -36,6 +37,25 @@ class Lexicon:
     def fields(self) -> dict[str, Any]:
         own = {"language": self.language, "words": self.words, "table": self.table}
         return own | asdict(self.tokeniser) | {"passage": self.passage}
+
+    def first(self, count: int) -> Self:
+        """With so many of its words."""
+        table = {key: number for key, number in self.table.items() if number <= count}
+        return replace(self, words=self.words[:count], table=table)
+
+    def with_words_of(self, other: Self, words: Iterable[str]) -> Self:
+        """Those that it lacks, at its end. A phrase would change how it reads its own words."""
+        ids = {word: number for number, word in enumerate(other.words, start=1)}
+        keys = defaultdict(list)
+        for key, number in other.table.items():
+            keys[number].append(key)
+        own, table = list(self.words), dict(self.table)
+        for word in words:
+            forms = keys[ids[word]]
+            if word not in own and not any(" " in form or form in table for form in forms):
+                own.append(word)
+                table |= dict.fromkeys(forms, len(own))
+        return replace(self, words=own, table=table)
 
     def encode(self, texts: Iterable[str]) -> Corpus:
         return self.encode_forms(self.forms(texts))

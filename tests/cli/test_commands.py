@@ -78,7 +78,7 @@ def test_a_name_reaches_every_output_as_text(tan_ntm, fitted, model, source, tmp
     assert (status, r"=[bold]Post\x1b[2J: " in out) == (0, True)
 
     listed = json.loads(tan_ntm("topics", model, "--json")[1])
-    fields = ["topic", "name", "words", "share", "npmi", "mention_share", "definition"]
+    fields = ["topic", "name", "words", "share", "npmi", "mention_share", "definition", "checked"]
     assert [list(topic) for topic in listed] == [fields] * 3
     assert listed[number]["name"] == name
 

@@ -197,7 +197,8 @@ def whole_fit(
     order = np.argsort(model.get_feature_names_out()) if coded else np.arange(len(model.topics_))
 
     def read(split: str) -> Any:
-        row_topics = model._model.read(task.raw[split])  # `transform` and `predict` in one pass
+        fitted = model._model  # without the codes, which would score themselves
+        row_topics = fitted.edited_topics.read(fitted.run(task.raw[split]))
         return np.column_stack(
             [row_topics.proportions[:, order], np.append(order.argsort(), -1)[row_topics.tops]]
         )

@@ -25,7 +25,7 @@ from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, unknown_warning
 from tan_ntm_tf.apps.topics.model.settings import BUILTIN, Preset, TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import Edit, Topic, TopicSummary
-from tan_ntm_tf.apps.topics.notebook import Exploring
+from tan_ntm_tf.apps.topics.reviewing import Reviewing
 from tan_ntm_tf.apps.topics.storage.editing_in_place import Revision
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.corpus import Corpus
@@ -41,7 +41,7 @@ class Example(NamedTuple):
     proportion: float
 
 
-class TopicModel(TransformerMixin, Exploring):
+class TopicModel(TransformerMixin, Reviewing):
     """Finds topics in a list of documents, and shows which words gave each document its topic.
 
     Args:
@@ -73,8 +73,6 @@ class TopicModel(TransformerMixin, Exploring):
     """
 
     _format = TOPIC_FOLDER
-    # For edits: the documents of the fit, or a folder that has them.
-    _documents: NetworkOutput | Path | None = None
     _seen_edits: Sequence[Edit] = ()  # as it last loaded or saved them, which it may undo
 
     def __init__(
@@ -125,7 +123,8 @@ class TopicModel(TransformerMixin, Exploring):
 
     def transform(self, X: Texts) -> NDArray[np.float64]:
         """Proportions, (documents, topics). They are equal in a document with no known word."""
-        return _warn_of_unknown(self._model.read(as_texts(X))).proportions
+        output = self._model.run(as_texts(X))
+        return _warn_of_unknown(self._model.edited_topics.read(output)).proportions
 
     def predict(self, X: Texts) -> NDArray[np.int64]:
         """Each document's top topic's number, or -1 where none fits."""
@@ -185,7 +184,7 @@ class TopicModel(TransformerMixin, Exploring):
         self, topics: Choice | Iterable[Choice], *more: Choice, X: Texts | None = None
     ) -> Self:
         """As the lowest of their numbers. In an edit, `X` stands in for the fit's documents."""
-        return self._adopt(edited(self._model, self._output(X), merge=[as_choices(topics, *more)]))
+        return self._merged([as_choices(topics, *more)], X)
 
     def drop(
         self, topics: Choice | Iterable[Choice], *more: Choice, X: Texts | None = None
@@ -199,11 +198,14 @@ class TopicModel(TransformerMixin, Exploring):
 
     def reduce(self, n_topics: int, X: Texts | None = None) -> Self:
         """Merges along the `hierarchy` until that many are left."""
-        merges = merges_to(self._model, n_topics)
-        return self._adopt(edited(self._model, self._output(X), merge=merges, names_all=True))
+        return self._merged(merges_to(self._model, n_topics), X, names_all=True)
 
     def undo(self) -> Self:
-        return self._adopt(undone(self._model))
+        before, after = self._model, undone(self._model)
+        last = before.summary.edits[-1]
+        if (last.file or last.accepted) and (output := self._documents_at_hand(None)):
+            self._documents = after.run(output.documents[: after.summary.documents])
+        return self._adopt(after)
 
     def name_topics(
         self,
@@ -249,7 +251,9 @@ class TopicModel(TransformerMixin, Exploring):
             if not overwrite and saved.summary.edits != self._seen_edits:
                 TOPIC_FOLDER.require_work_safe(folder, model.summary)
             if model.summary != saved.summary:
-                Revision(saved, Fitted.load(saved)).save(model, overwrite)
+                revision = Revision(saved, Fitted.load(saved))
+                revision.save(model := revision.corrected(model), overwrite)
+                self._adopt(model)
         self._seen_edits = model.summary.edits
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
@@ -308,6 +312,15 @@ class TopicModel(TransformerMixin, Exploring):
         loaded._documents, loaded._seen_edits = saved.folder.resolve(), summary.edits
         return loaded._adopt(Fitted.load(saved))
 
+    def _merged(
+        self, groups: Sequence[Sequence[Choice]], documents: Texts | None, names_all: bool = False
+    ) -> Self:
+        from tan_ntm_tf.apps.topics.review.checking import with_merges_checked
+
+        model, output = self._model, self._output(documents)
+        after = edited(model, output, merge=groups, names_all=names_all)
+        return self._adopt(after if after is model else with_merges_checked(after, output))
+
     def _encode(self, documents: Texts) -> Corpus:
         return self._model.lexicon.encode(as_texts(documents))
 
@@ -320,6 +333,8 @@ class TopicModel(TransformerMixin, Exploring):
                 saved = TOPIC_FOLDER.open(folder)
             if saved and _is_same_fit(saved, self._model):
                 output = Revision(saved, Fitted.load(saved)).output
+            if output and saved and saved.summary.accepted != self._model.summary.accepted:
+                output = self._model.run(output.documents)
             self._documents = output
         return self._documents  # type: ignore[return-value]
 
@@ -337,7 +352,7 @@ class TopicModel(TransformerMixin, Exploring):
         return output
 
     def _examples(self, output: NetworkOutput, count: int) -> list[list[Example]]:
-        row_topics = self._model.edited_topics.read(output, by_passage=True)
+        row_topics = self._model.topics_of(output, by_passage=True)
         owners, texts = output.passages.owners.tolist(), output.passages.texts
         return [
             [
@@ -376,7 +391,7 @@ class TopicModel(TransformerMixin, Exploring):
         known = Known(seeds, self._codes(aligned(y, documents), seeds), earlier)
         known.require_usable(settings, len(texts))
 
-        from tan_ntm_tf.apps.topics.fitting.fit import fit
+        from tan_ntm_tf.apps.topics.review.refitting import fit
 
         with checkpointing(self.checkpoint_dir) as checkpoints:
             model, output = fit(texts, settings, checkpoints, self.verbose, known)

@@ -4,8 +4,8 @@ import json
 import math
 import shutil
 import tempfile
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,13 +14,13 @@ import numpy as np
 import tensorflow as tf
 
 from tan_ntm_tf.apps.outputs import Output
-from tan_ntm_tf.apps.topics.model.edited_topics import Split
 from tan_ntm_tf.apps.topics.model.fit_score import DOUBLINGS, FitScorer, known_share
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.keras_network import KerasNetwork
 from tan_ntm_tf.apps.topics.model.network import AttentionNetwork
 from tan_ntm_tf.apps.topics.model.results import FITS, NO_TOPIC
-from tan_ntm_tf.attention.word_attention import confidence
+from tan_ntm_tf.apps.topics.model.steps import Split
+from tan_ntm_tf.attention.word_attention import WordAttention, confidence
 from tan_ntm_tf.corpus.corpus import READ_LENGTH
 from tan_ntm_tf.embeddings.pieces import LONGEST_WORD, SPELLED, WORD_START, wordllama_notice
 from tan_ntm_tf.errors import TanNtmError
@@ -107,15 +107,8 @@ class Server(tf.Module):
         def summed(values: tf.Tensor) -> tf.Tensor:
             return tf.math.unsorted_segment_sum(values, passages.value_rowids(), passages.nrows())
 
-        def join(rows: tf.Tensor) -> tf.Tensor:
-            return summed((known[:, None] + 1e-9) * rows) / summed(known[:, None] + 1e-9)
-
-        def leaning(split: Split) -> tf.Tensor:
-            weights = tf.constant(split.weights, tf.float32)
-            bags = tf.nn.l2_normalize(tf.math.log1p(counts), 1)
-            return weights[0] + tf.linalg.matvec(bags, weights)
-
-        shares, columns = self.apply_edits(keras.ops, tf.nn.softmax(latent), leaning, join)
+        texts = GraphTexts(tf.nn.softmax(latent), counts, known[:, None] + 1e-9, summed)
+        shares, columns, _ = self.apply_edits(keras.ops, texts)
         fits = summed(known) > 0
         outputs = {"proportions": tf.where(fits[:, None], shares, 1 / shares.shape[1])}
         if self.fit_scorer:
@@ -165,18 +158,39 @@ class Server(tf.Module):
         return tf.RaggedTensor.from_value_rowids(ids[kept], documents[kept], rows, validate=False)
 
 
+@dataclass(frozen=True, eq=False)
+class GraphTexts:
+    """The `Texts` that edits read."""
+
+    proportions: tf.Tensor
+    counts: tf.Tensor
+    lengths: tf.Tensor
+    summed: Callable[[tf.Tensor], tf.Tensor]  # over each document's passages
+
+    def joined(self, rows: tf.Tensor) -> tf.Tensor:
+        return self.summed(self.lengths * rows) / self.summed(self.lengths)
+
+    def leaning(self, split: Split) -> tf.Tensor:
+        weights = tf.constant(split.weights, tf.float32)
+        bags = tf.nn.l2_normalize(tf.math.log1p(self.counts[:, : len(split.weights)]), 1)
+        return weights[0] + tf.linalg.matvec(bags, weights)
+
+    def evidence(self, attention: WordAttention) -> tf.Tensor:
+        return _evidence(attention, tf.sign(self.counts[:, : len(attention.scores)]))
+
+
 class AttentionGraph(tf.Module):
     """`WordAttention.logits`."""
 
     def __init__(self, network: AttentionNetwork) -> None:
         super().__init__()
-        attention = network.attention
-        arrays = attention.weights, attention.weights * attention.scores, attention.bias
-        self.weights, self.terms, self.bias = (tf.constant(own, tf.float32) for own in arrays)
+        self.attention = network.attention
 
     def __call__(self, ids: tf.RaggedTensor, counts: tf.Tensor) -> tf.Tensor:
-        evidence = tf.math.divide_no_nan(counts @ self.terms, counts @ self.weights)
-        return confidence(tf.reduce_sum(tf.sign(counts), 1, keepdims=True)) * evidence + self.bias
+        counts = counts[:, : len(self.attention.scores)]
+        sureness = confidence(tf.reduce_sum(tf.sign(counts), 1, keepdims=True))
+        bias = tf.sign(sureness) * tf.constant(self.attention.bias, tf.float32)
+        return sureness * _evidence(self.attention, counts) + bias
 
 
 class KerasGraph(tf.Module):
@@ -233,6 +247,11 @@ class FitScoreGraph(tf.Module):
         usual, least = tf.unstack(tf.nn.relu(1 - steps) @ self.scale, axis=1)  # as np.interp
         above = (cosines * known_share(known, lengths) - least) / (usual - least)
         return tf.clip_by_value(FITS + (1 - FITS) * above, 0, 1) * tf.sign(known)
+
+
+def _evidence(attention: WordAttention, counts: tf.Tensor) -> tf.Tensor:
+    arrays = attention.weights * attention.scores, attention.weights
+    return tf.math.divide_no_nan(*(counts @ tf.constant(own, tf.float32) for own in arrays))
 
 
 def _table(entries: Mapping[str, Any], default: Any) -> Any:

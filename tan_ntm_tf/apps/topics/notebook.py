@@ -14,7 +14,7 @@ from tan_ntm_tf.apps.topics.model import questions
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput
 from tan_ntm_tf.apps.topics.model.summary import ReportColumns
-from tan_ntm_tf.apps.topics.model.tone import NoToneError, tone_judge
+from tan_ntm_tf.apps.topics.model.tone import judge_or_note
 from tan_ntm_tf.apps.topics.report import figures, frames
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
 from tan_ntm_tf.apps.topics.report.breakdowns import Breakdowns, by_group
@@ -47,12 +47,11 @@ class Exploring(Estimator[Fitted]):
 
         None `tone` follows the fit, and False leaves it blank, which is quicker.
         """
-        texts, judge = as_texts(X), None
+        texts = as_texts(X)
         self._model.require_mentions()
-        try:
-            judge = None if tone is False else tone_judge(self._model.summary, tone)
-        except NoToneError as error:
-            warnings.warn(error.note, stacklevel=2)
+        judge, note = judge_or_note(self._model.summary, tone)
+        if note:
+            warnings.warn(note, stacklevel=2)
         return frames.mentions_table(self._model, texts, getattr(X, "index", None), judge)
 
     def document_table(self, X: Texts) -> Any:

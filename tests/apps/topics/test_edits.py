@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,8 +13,8 @@ from hypothesis import strategies as st
 
 from tan_ntm_tf import TanNtmError, TopicModel
 from tan_ntm_tf.apps.topics.editing.edits import edited
-from tan_ntm_tf.apps.topics.model.edited_topics import Step
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.steps import Move
 from tan_ntm_tf.apps.topics.storage import editing_in_place
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tests.helpers import ROOT, contents, csv_rows, csv_text, write
@@ -54,9 +55,10 @@ def test_a_merged_topic_is_the_sum_of_its_parts(fitted, model):
 
 
 def step_choices(moves, before):
-    step, before = Step(np.float32(moves)), np.array(before)
+    step, before = Move(np.float32(moves)), np.array(before)
     after = step.proportions(np, before, None)
-    return after, step.choices(np, np.eye(3)[before.argmax(axis=1)], before, after).tolist()
+    chosen, texts = np.eye(3)[before.argmax(axis=1)], SimpleNamespace(joined=np.asarray)
+    return after, step.choices(np, chosen, before, after, texts).tolist()
 
 
 def test_a_merge_takes_no_document_from_another_topic():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -36,14 +37,14 @@ def analysis(fitted):
 
 
 def stated(analysis, order):
-    groups, periods = by_group("shop", SHOPS[order]), by_period([DAYS[n] for n in order])
-    breakdowns = Breakdowns(groups, periods, Values("rating", RATINGS[order]))
+    groups, periods = by_group("shop", SHOPS[order()]), by_period([DAYS[n] for n in order()])
+    breakdowns = Breakdowns(groups, periods, Values("rating", RATINGS[order()]))
     sure, _ = findings(replace(analysis, breakdowns=breakdowns))
-    return {(each.kind, each.column): each.sentence for each in sure}
+    return {(each.kind, each.column): each.sentence for each in reversed(sure)}
 
 
 def test_planted_differences_are_stated_with_their_counts(analysis, fitted):
-    sentences = stated(analysis, np.arange(600))
+    sentences = stated(analysis, lambda: np.arange(600))
     food, hotel, post = (topic_of(fitted, theme) for theme in ("food", "hotel", "post"))
     north = np.sum(SHOPS == "{north}")
     assert f"the largest topic, with {LABELS.count('food')} of 600" in sentences["size", food]
@@ -57,8 +58,8 @@ def test_planted_differences_are_stated_with_their_counts(analysis, fitted):
 
 
 def test_with_shuffled_columns_at_most_one_report_in_twenty_states_a_difference(analysis):
-    chance = np.random.default_rng(1)
-    kinds = [{kind for kind, _ in stated(analysis, chance.permutation(600))} for _ in range(100)]
+    shuffled = partial(np.random.default_rng(1).permutation, 600)
+    kinds = [{kind for kind, _ in stated(analysis, shuffled)} for _ in range(100)]
     assert sum(each != {"size"} for each in kinds) <= 5
 
 

@@ -106,7 +106,8 @@ def test_the_graph_reads_text_as_python_does(fitted):
     lexicon, forms = learn_lexicon(texts * 20, "en")
     corpus = lexicon.encode_forms(forms)
     assert (lexicon.tokeniser.cased, lexicon.tokeniser.stems) == (["IT", "US"], ["배송"])
-    server = Server(replace(fitted._fitted, lexicon=lexicon))
+    words = [*lexicon.words, *fitted._fitted.lexicon.words]
+    server = Server(replace(fitted._fitted, lexicon=replace(lexicon, words=words)))
     in_graph = server._forms(tf.constant(texts * 20))
     scores = np.nan_to_num(fitted._fitted.fit_scorer.scores(forms, corpus.lengths))
     served = server.fit_scorer.scores(*in_graph, np.float32(corpus.lengths))

@@ -14,6 +14,7 @@ from tan_ntm_tf.apps.topics.model.summary import (
     MAX_NAME,
     MIXED,
     Edit,
+    ReportColumns,
     Topic,
     checked_name,
     default_name,
@@ -98,8 +99,28 @@ def undone(model: Fitted) -> Fitted:
         raise InputError("There is nothing to undo: the topics are as they were fitted.")
     *edits, last = model.summary.edits
     splits = model.arrays.splits[: len(model.arrays.splits) - len(last.split)]
+    lessons = model.arrays.lessons[: len(model.arrays.lessons) - last.has_lesson]
     summary = replace(model.summary, topics=last.before, edits=edits)
-    return replace(model, summary=summary, arrays=replace(model.arrays, splits=splits))
+    if file := last.file:
+        summary = replace(
+            summary,
+            documents=summary.documents - file.rows,
+            checksums=file.checksums,
+            apostrophes=file.apostrophes,
+            report_columns=ReportColumns(**file.report_columns),
+        )
+    if last.accepted and (scorer := model.fit_scorer):
+        model = replace(
+            model,
+            lexicon=model.lexicon.first(len(model.lexicon.words) - last.words),
+            fit_scorer=replace(scorer, centres=scorer.centres[: -len(last.new)]),
+        )
+    return replace(
+        model,
+        summary=summary,
+        arrays=replace(model.arrays, splits=splits, lessons=lessons),
+        coded=[each for each in model.coded if each.edits <= len(edits)],
+    )
 
 
 def _require_possible(
@@ -178,7 +199,7 @@ def _mention_shares(
     """Of the new topics, in proportion to their parts'. Any documents can tell that."""
     if not output or output.chances is None:
         return {}
-    old, new = (m.edited_topics.read(output, by_passage=True).mentions for m in (before, after))
+    old, new = (m.topics_of(output, by_passage=True).mentions for m in (before, after))
     shares = {}
     for number, parts in after.summary.edits[-1].parents.items():
         columns = [*map(before.summary.column, parts)]
@@ -192,10 +213,10 @@ def _mention_shares(
 def _flows(before: Fitted, after: Fitted, output: NetworkOutput | None) -> Floats:
     """The part of each topic's texts that goes to each new one. Any documents can tell that."""
     flows: Any = np.eye(len(before.topics))
-    for step in after.edited_topics.steps[len(before.edited_topics.steps) :]:
+    for step in after.edited_topics.moves_since(len(before.summary.edits)):
         flows = flows @ step.moves
     if output:
-        old, new = (model.edited_topics.read(output, by_passage=True) for model in (before, after))
+        old, new = (model.topics_of(output, by_passage=True) for model in (before, after))
         for column in np.flatnonzero((flows.sum(axis=1) != 1) & (old.sizes > 0)):
             heirs = new.tops[(old.tops == column) & (new.tops != NO_TOPIC)]
             flows[column] = np.bincount(heirs, minlength=flows.shape[1]) / old.sizes[column]

@@ -74,7 +74,7 @@ class LanguageModel:
     def described(self, model: Fitted, output: NetworkOutput) -> tuple[list[Topic], list[str]]:
         """The topics, and notes on any that it failed at. The user's own names stay."""
         topics, notes, name = list(model.topics), list[str](), self.name
-        row_topics = model.edited_topics.read(output, by_passage=True)
+        row_topics = model.topics_of(output, by_passage=True)
         by_topic = telling_texts(model, output.passages.texts, row_topics, TEXTS)
         for column, (topic, texts) in enumerate(zip(model.topics, by_topic, strict=True)):
             try:

@@ -11,10 +11,10 @@ from tan_ntm_tf.apps.topics.fitting.groups import Grouping
 from tan_ntm_tf.apps.topics.fitting.names import Namer
 from tan_ntm_tf.apps.topics.fitting.neighbours import builtin_weights, find_neighbours
 from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words
-from tan_ntm_tf.apps.topics.model.edited_topics import Split, unit_bags
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.quotes import quotes
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput
+from tan_ntm_tf.apps.topics.model.steps import Split, unit_bags
 from tan_ntm_tf.embeddings.pieces import Meanings, wordllama
 from tan_ntm_tf.errors import InputError
 
@@ -29,7 +29,7 @@ def learn_split(
     The topic's texts are grouped as in a fit, or their clauses are if a text has several subjects.
     A logistic regression on the texts' words then learns the groups.
     """
-    row_topics, pieces = model.edited_topics.read(output, by_passage=True), wordllama()
+    row_topics, pieces = model.topics_of(output, by_passage=True), wordllama()
     in_clauses = model.has_several_subjects
     own_rows = np.flatnonzero(
         row_topics.mentions[:, column] if in_clauses else row_topics.tops == column

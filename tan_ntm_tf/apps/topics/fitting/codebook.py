@@ -22,6 +22,7 @@ from tan_ntm_tf.apps.topics.model.summary import checked_name
 from tan_ntm_tf.errors import EmptyFileError, InputError
 from tan_ntm_tf.sheets.read import open_table
 from tan_ntm_tf.sheets.table import key
+from tan_ntm_tf.sheets.write import without_apostrophe
 
 if TYPE_CHECKING:
     from tan_ntm_tf.apps.topics.model.fitted import Fitted
@@ -168,7 +169,7 @@ def _pairs(columns: Sequence[str], rows: Iterable[Any], source: str) -> list[tup
     worded = [n for n, name in enumerate(keys) if name in ("words", "keywords", "description")]
     pairs = (
         (
-            as_label(row[keys.index("name")]),
+            without_apostrophe(as_label(row[keys.index("name")])),
             ", ".join(filter(None, (as_label(row[n]) for n in worded))),
         )
         for row in rows

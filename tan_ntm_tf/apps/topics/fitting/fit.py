@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
-
 from tan_ntm_tf import __version__
 from tan_ntm_tf.apps.topics.fitting.codebook import Known
 from tan_ntm_tf.apps.topics.fitting.description import described, suggested_names
@@ -13,13 +11,14 @@ from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.fitting.stages import learn, prepare
 from tan_ntm_tf.apps.topics.fitting.starting_groups import Start
 from tan_ntm_tf.apps.topics.model import tone
+from tan_ntm_tf.apps.topics.model.coded_rows import CodedRows
 from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
-from tan_ntm_tf.apps.topics.model.fitted_rows import text_checksums
-from tan_ntm_tf.apps.topics.model.results import NetworkOutput, RowTopics, in_parts
+from tan_ntm_tf.apps.topics.model.results import NetworkOutput, in_parts
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import ToneModel, TopicSummary
 from tan_ntm_tf.errors import say
+from tan_ntm_tf.sheets.table import key
 from tan_ntm_tf.text.languages import is_english, is_mixed
 from tan_ntm_tf.training.checkpoint import Checkpoints
 
@@ -68,7 +67,7 @@ def fit(
         synonyms=[*map(list, settings.synonyms)],
         steered_by=known.description,
         retired=list(start.retired),
-        checksums=text_checksums(texts),
+        checksums=output.checksums,
         tone_model=tone_model,
         tone=False if settings.tone is None and settings.is_builtin else settings.tone,
         **learned.facts,
@@ -77,8 +76,10 @@ def fit(
     network, arrays = runner.network.reordered(order), EditArrays(centres @ centres.T)
     table = runner.mention_table.reordered(order) if runner.mention_table else None
     model = Fitted(lexicon, network, summary, runner.fit_scorer, arrays, table)
-    notes += _notes(model, output, start, known)
-    return replace(model, summary=replace(summary, notes=notes)), output
+    if known.codes:
+        model = replace(model, coded=[_coded_rows(known, output, len(topics))]).recounted(output)
+    notes += _notes(model, start, known)
+    return replace(model, summary=replace(model.summary, notes=notes)), output
 
 
 def _inheriting(settings: TopicSettings, earlier: TopicSummary) -> TopicSettings:
@@ -113,7 +114,7 @@ def _tone_model(sample: Sample) -> ToneModel:
     return "multilingual" if language in tone.LANGUAGES else ""
 
 
-def _notes(model: Fitted, output: NetworkOutput, start: Start, known: Known) -> list[str]:
+def _notes(model: Fitted, start: Start, known: Known) -> list[str]:
     """What the user should hear of their choices."""
     summary, lexicon, notes = model.summary, model.lexicon, list(start.notes)
     if empty := sum(not t.words and t.topic not in start.given for t in summary.topics):
@@ -123,7 +124,6 @@ def _notes(model: Fitted, output: NetworkOutput, start: Start, known: Known) -> 
             f"{rare!r} became a topic of its own. If it means {usual!r}, correct it and fit again."
             for rare, usual in known.near_misses()
         ]
-        notes += _unlike_codes(model.edited_topics.read(output), known)
     if known.earlier:
         new = [f"New: {t.topic} ({t.name})" for t in summary.topics if t.topic not in start.given]
         notes = [f"{len(start.given)} of the earlier model's topics persist.", *new, *notes]
@@ -133,15 +133,10 @@ def _notes(model: Fitted, output: NetworkOutput, start: Start, known: Known) -> 
     return notes
 
 
-def _unlike_codes(row_topics: RowTopics, known: Known) -> list[str]:
-    rows, has = known.coded(np.arange(len(known.codes)))
-    if known.has_several:
-        is_same = np.all(row_topics.mentions[rows, : has.shape[1]] == has, axis=1)
-        outcome = "other mentions than their codes"
-    else:
-        is_same = row_topics.tops[rows] == has.argmax(axis=1)
-        outcome = "another topic than their label, or none"
-    note = (
-        f"{np.sum(~is_same):,} of the {len(rows):,} coded rows got {outcome}. The table has both."
-    )
-    return [] if is_same.all() else [note]
+def _coded_rows(known: Known, output: NetworkOutput, topics: int) -> CodedRows:
+    columns = {key(name): column for column, name in enumerate(known.names)}  # which come first
+    codes = {
+        row: [columns[key(code)] for code in known.codes[row] or ()]
+        for row in known.coded_rows.tolist()
+    }
+    return CodedRows.of("fit", 0, codes, output.keys, topics)

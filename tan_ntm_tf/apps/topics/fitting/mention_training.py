@@ -117,16 +117,23 @@ class MentionTeacher:
         kinds = [(PIECES, Meanings(self.sample.pieces, forms).of(forms))]
         if self.vectors.model and self._uses_names:  # it is slow, and only a name needs it
             kinds.append((SENTENCE_MODEL, self.vectors.model.embed(texts)))
-        joined = np.hstack([weight**0.5 * _centred(kind, len(words)) for weight, kind in kinds])
+        joined = np.hstack(
+            [weight**0.5 * centred_on_words(kind, len(words)) for weight, kind in kinds]
+        )
         own, names, described = np.split(normalize(joined), [len(words), len(words) + len(seeds)])
         names = (
             names + np.array([bool(own.strip()) for own in seeds], np.float32)[:, None] * described
         )
 
-        has_word = self.sample.pool.sparse_counts().sign().astype(np.float32)
-        of_texts = normalize(has_word.T @ centred(self.grouping.neighbours.vectors))
-        own = np.hstack([(1 - TEXTS) ** 0.5 * own, TEXTS**0.5 * of_texts]).astype(np.float32)
-        return own, np.pad(names, [(0, 0), (0, of_texts.shape[1])])
+        has_word = self.sample.pool.sparse_counts().sign()
+        own = with_their_texts(own, has_word, self.grouping.neighbours.vectors)
+        return own, np.pad(names, [(0, 0), (0, own.shape[1] - names.shape[1])])
+
+
+def with_their_texts(words: Vectors, has_word: Any, texts: Vectors) -> Vectors:
+    """Each word's vector, and after it the mean vector of the texts that have the word."""
+    of_texts = normalize(has_word.astype(np.float32).T @ centred(texts))
+    return np.hstack([(1 - TEXTS) ** 0.5 * words, TEXTS**0.5 * of_texts]).astype(np.float32)
 
 
 def _by_clauses(sample: Sample, network: Network) -> tuple[Any, Any]:
@@ -139,7 +146,7 @@ def _by_clauses(sample: Sample, network: Network) -> tuple[Any, Any]:
 def _by_earlier(sample: Sample, earlier: Fitted, columns: list[int]) -> tuple[Any, Any]:
     """What coded rows taught the earlier model is passed on, through its chances."""
     rows = sample_rows(len(sample.texts), TEXTS_TAUGHT)
-    chances = earlier.read([sample.texts[row] for row in rows]).chances
+    chances = earlier.edited_topics.read(earlier.run([sample.texts[row] for row in rows])).chances
     assert chances is not None
     return sample.documents.select(rows).sparse_counts(), chances[:, columns]
 
@@ -162,7 +169,7 @@ def _mean_where(values: Any, is_in: Any) -> Any:
     return np.sum(values * is_in, axis=0) / np.maximum(is_in.sum(axis=0), 1)
 
 
-def _centred(vectors: Vectors, words: int) -> Any:
+def centred_on_words(vectors: Vectors, words: int) -> Any:
     """On the mean of the first rows, which are the corpus's `words`."""
     vectors = normalize(vectors)
     return normalize(vectors - vectors[:words].mean(axis=0)) * vectors.any(axis=1, keepdims=True)

@@ -47,7 +47,7 @@ class Namer:
     sentences: Vectors | None = None
     finds_mixed: bool = True  # which takes the texts of other topics to compare with
 
-    def names(self, groups: Groups, wanted: Sequence[int], taken: Collection[str]) -> list[str]:
+    def names(self, groups: Groups, wanted: list[int], taken: Collection[str]) -> list[str]:
         """One for each of the `wanted` groups. It is empty where the texts have no phrase."""
         if not wanted or not len(self._phrases.forms):
             return [""] * len(wanted)

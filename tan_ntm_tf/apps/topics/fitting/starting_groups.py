@@ -108,7 +108,7 @@ class Starter:
         return from_chances(chances, odds, is_left, is_present).holding(labels)
 
     def _after(self, earlier: Fitted) -> Start:
-        row_topics = earlier.read(self.sample.pool_texts)
+        row_topics = earlier.edited_topics.read(earlier.run(self.sample.pool_texts))
         scores = row_topics.fit_scores
         if not earlier.fit_scorer:  # then a text fits as far as its words are known
             own = self.sample.pool.lengths

@@ -1,12 +1,8 @@
-"""The topics as the user sees them: the network's own, after every merge, drop and split.
-
-Their arithmetic takes `ops`, which is NumPy, or `keras.ops` inside an exported graph.
-"""
+"""The topics as the user sees them: the network's own, after every edit."""
 
 import io
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,19 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
+from tan_ntm_tf.apps.topics.model.steps import Lesson, Move, ReadTexts, Split, Texts, Words, one_hot
 from tan_ntm_tf.apps.topics.model.summary import Edit, TopicSummary
 from tan_ntm_tf.corpus import Corpus
 
-NEXT_FITS = 0.2  # of a dropped topic's proportion in a text, which its next topic must have
-OTHER_HALF = 0.01  # of a chance. Some is kept, so that a text's clauses can still be ranked.
-
-
-@dataclass(frozen=True, eq=False)
-class Split:
-    """A text leans to the second half by its bag of words times `weights`, plus `weights[0]`."""
-
-    weights: Floats  # by word id
-    words: Floats  # the distribution of each half
+LESSON_FIELDS = [each.name for each in fields(Lesson)]
+FAINTEST = 1e-12  # the weight of a word that came later than a topic
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,65 +27,32 @@ class EditArrays:
 
     likeness: Floats | None = None
     splits: Sequence[Split] = field(default_factory=list)
+    lessons: Sequence[Lesson] = field(default_factory=list)
 
     def parts(self) -> dict[str, bytes]:
         arrays: dict[str, Any] = {} if self.likeness is None else {"likeness": self.likeness}
         if self.splits:
-            arrays["weights"] = [split.weights for split in self.splits]
-            arrays["words"] = [split.words for split in self.splits]
+            sizes = arrays["sizes"] = [len(split.weights) for split in self.splits]
+            arrays["weights"] = [widened(split.weights, max(sizes)) for split in self.splits]
+            arrays["words"] = [widened(split.words, max(sizes) - 1) for split in self.splits]
+        for number, lesson in enumerate(self.lessons):
+            arrays |= {f"lesson{number}-{name}": getattr(lesson, name) for name in LESSON_FIELDS}
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **arrays)
         return {"view": buffer.getvalue()} if arrays else {}
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            splits = map(Split, saved.get("weights", []), saved.get("words", []))
-            return cls(saved.get("likeness"), [*splits])
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """`moves[a, b]` is 1 if topic a's proportion goes to topic b: to none, to one, or to two."""
-
-    moves: Any
-    split: Split | None = None
-
-    def proportions(self, ops: Any, before: Any, leaning: Callable[[Split], Any]) -> Any:
-        after = before @ self.moves
-        if self.split:
-            first, second = np.eye(len(self._halves), dtype="f4")[self._halves > 0]
-            tilt = ops.tanh(leaning(self.split) / 2)[:, None]  # ½ + ½ tilt is the logistic
-            return after * (1 - self._halves / 2 + tilt * (second - first) / 2)
-        return after / ops.sum(after, axis=1, keepdims=True) if self._drops else after
-
-    def choices(self, ops: Any, chosen: Any, before: Any, after: Any) -> Any:
-        """One-hot, or zero for no topic. Only the texts of a split or dropped topic choose anew."""
-        keeps = self.moves.sum(axis=1, keepdims=True) == 1
-        leaving = chosen @ np.float32(~keeps)
-        if self._drops:
-            following = ops.max(before @ self.moves, axis=1, keepdims=True)
-            own = ops.sum(before * chosen, axis=1, keepdims=True)
-            leaving = ops.where(following >= NEXT_FITS * own, leaving, 0.0)
-        heirs = after * self._halves if self.split else after
-        return chosen @ (self.moves * keeps) + leaving * _one_hot(ops, heirs)
-
-    def chances(self, before: NDArray[Any], leaning: Callable[[Split], Any]) -> NDArray[Any]:
-        """A merged topic has the highest of its parts'. A half has those that lean its way."""
-        after = np.column_stack([before[:, parts > 0].max(axis=1) for parts in self.moves.T])
-        if self.split:
-            first, second = np.flatnonzero(self._halves)
-            is_second = leaning(self.split) > 0
-            after[is_second, first] *= OTHER_HALF
-            after[~is_second, second] *= OTHER_HALF
-        return after
-
-    @property
-    def _drops(self) -> bool:
-        return not self.moves.any(axis=1).all()
-
-    @property
-    def _halves(self) -> Any:
-        return self.moves[self.moves.sum(axis=1) == 2].sum(axis=0)
+            weights, words = saved.get("weights", []), saved.get("words", [])
+            sizes = saved.get("sizes", map(len, weights))  # format 2 has one size
+            splits = [
+                Split(weights[n][:size], words[n][:, : size - 1]) for n, size in enumerate(sizes)
+            ]
+            lessons = []
+            for number in range(sum(name.endswith("-scores") for name in saved)):
+                own = (saved[f"lesson{number}-{name}"] for name in LESSON_FIELDS)
+                lessons.append(Lesson(*(each if each.ndim else each.item() for each in own)))
+            return cls(saved.get("likeness"), splits, lessons)
 
 
 class EditedTopics:
@@ -105,58 +61,74 @@ class EditedTopics:
     `members[k, t]` is the part of that topic that is the network's topic k.
     """
 
-    def __init__(self, words: Floats, summary: TopicSummary, splits: Sequence[Split]) -> None:
+    def __init__(self, words: Floats, summary: TopicSummary, arrays: EditArrays) -> None:
         self.numbers = [topic.topic for topic in summary.first_topics]
         self.words = self._network_words = words
         self.members = np.eye(len(words))
-        self.steps: list[Step] = []
-        waiting = iter(splits)
+        self.steps: list[Move | Lesson] = []
+        self._steps_after = [0]  # each number of edits
+        splits, lessons = iter(arrays.splits), iter(arrays.lessons)
+        # Each lesson from codes has learned them all, so it replaces those before it.
+        last = next((edit for edit in summary.edits[::-1] if edit.learned), None)
         for edit in summary.edits:
             if edit.merged:
                 self._merge(edit)
             if edit.dropped:
                 self._drop(edit.dropped)
             for number, new in edit.split:
-                self._split(number, new, next(waiting))
+                self._split(number, new, next(splits))
+            if edit.has_lesson:
+                self._add(edit.new, lesson := next(lessons))
+                if lesson.taught.any() and (edit is last or not edit.learned):
+                    self.steps.append(lesson)
+            self._steps_after.append(len(self.steps))
 
-    def apply(
-        self, ops: Any, proportions: Any, leaning: Callable[[Split], Any], join: Any
-    ) -> tuple[Any, Any]:
-        """From the network's proportions in passages, to these in documents, and their choices.
+    def apply(self, ops: Any, texts: Texts, chances: Any = None) -> tuple[Any, Any, Any]:
+        """The documents' proportions and choices, and with NumPy the passages' chances.
 
         A choice follows its topic through the edits, so one that is untouched keeps its documents.
         """
-        joined = join(proportions)
+        proportions = texts.proportions
         if not self.steps:
-            return joined, ops.argmax(joined, axis=1)
-        chosen = _one_hot(ops, joined)
+            joined = texts.joined(proportions)
+            return joined, ops.argmax(joined, axis=1), chances
+        chosen = one_hot(ops, texts.joined(proportions))
         for step in self.steps:
-            proportions = step.proportions(ops, proportions, leaning)
-            before, joined = joined, join(proportions)
-            chosen = step.choices(ops, chosen, before, joined)
-        return joined, ops.where(ops.max(chosen, axis=1) > 0, ops.argmax(chosen, axis=1), NO_TOPIC)
+            if chances is not None:
+                assert isinstance(texts, Words)
+                chances = step.chances(chances, texts, proportions)
+            before, proportions = proportions, step.proportions(ops, proportions, texts)
+            chosen = step.choices(ops, chosen, before, proportions, texts)
+        choices = ops.where(ops.max(chosen, axis=1) > 0, ops.argmax(chosen, axis=1), NO_TOPIC)
+        return texts.joined(proportions), choices, chances
 
     def chances(self, chances: NDArray[Any], texts: Corpus) -> NDArray[Any]:
-        """From the network's chances that these texts mention its topics."""
+        """From the network's chances that these clauses mention its topics."""
         for step in self.steps:
-            chances = step.chances(chances, partial(_leaning, texts))
+            chances = step.chances(chances, Words(texts))
         return chances
 
+    def moves_since(self, edits: int) -> list[Move]:
+        """Which lead from the topics that there were after so many edits to the present ones."""
+        return [step for step in self.steps[self._steps_after[edits] :] if isinstance(step, Move)]
+
     def read(self, output: NetworkOutput, by_passage: bool = False) -> RowTopics:
-        corpus, scores, join = output.corpus, output.fit_scores, np.asarray
-        chances = None if output.chances is None else self.chances(output.chances, corpus)
+        """What the model says, whatever people have coded."""
+        corpus, scores = output.corpus, output.fit_scores
+        texts = ReadTexts(corpus, output, by_passage)
+        proportions, choices, chances = self.apply(np, texts, output.chances)
         if output.passages.are_parts and not by_passage:
             corpus, scores = corpus.joined(output.passages.firsts), output.document_scores()
             chances = None if chances is None else output.highest(chances)
-            join = output.joined  # type: ignore[assignment]
-        leaning = partial(_leaning, output.corpus)
-        proportions, choices = self.apply(np, output.proportions, leaning, join)
         if self.steps:
             proportions[corpus.lengths == 0] = 1 / len(self.numbers)
         return RowTopics(corpus, proportions, scores, choices, chances)
 
     def attention(self, column: int, proportions: Floats, alignment: Floats, ids: Any) -> Floats:
-        """Of its network topics in one text. The half of a topic favours the words of that half."""
+        """Of its network topics in one text. The half of a topic favours the words of that half.
+
+        So does a new topic, and a word that the network lacks may have all of its attention.
+        """
         members = self.members[:, column]
         own = self.words[column, ids - 1] / blend(self._network_words[:, ids - 1], members)
         weights = (members * proportions) @ alignment[:, : len(ids)] * own**0.25
@@ -180,12 +152,24 @@ class EditedTopics:
     def _split(self, old: int, new: int, split: Split) -> None:
         moves = self._move([[old, new] if n == old else [n] for n in self.numbers], split)
         self.words, self.members = moves.T @ self.words, self.members @ moves
-        self.words[[self.numbers.index(old), self.numbers.index(new)]] = split.words
+        halves = [self.numbers.index(old), self.numbers.index(new)]
+        self.words[halves] = widened(split.words, self.words.shape[1])
 
-    def _move(self, heirs: Sequence[Sequence[int]], split: Split | None = None) -> Any:
-        self.numbers = sorted({number for own in heirs for number in own})
+    def _add(self, numbers: Sequence[int], lesson: Lesson) -> None:
+        if not numbers:
+            return
+        moves = self._move([[number] for number in self.numbers], new=numbers)
+        self.words, self.members = moves.T @ self.words, self.members @ moves
+        columns = [*map(self.numbers.index, numbers)]
+        self.words[columns] = widened(lesson.words, self.words.shape[1])
+        self.members[:, columns] = lesson.members.T
+
+    def _move(
+        self, heirs: Sequence[Sequence[int]], split: Split | None = None, new: Sequence[int] = ()
+    ) -> Any:
+        self.numbers = sorted({*new, *(number for own in heirs for number in own)})
         moves = np.array([[number in own for number in self.numbers] for own in heirs], "f4")
-        self.steps.append(Step(moves, split))
+        self.steps.append(Move(moves, split))
         return moves
 
 
@@ -194,14 +178,7 @@ def blend(distributions: Floats, weights: Floats) -> Floats:
     return np.asarray((weights[weights > 0] @ np.sqrt(distributions[weights > 0])) ** 2)
 
 
-def unit_bags(counts: Any) -> Any:
-    bags = counts.astype(float).log1p()
-    return bags.multiply(1 / np.sqrt(bags.power(2).sum(axis=1) + 1e-12)[:, None]).tocsr()
-
-
-def _leaning(texts: Corpus, split: Split) -> Any:
-    return split.weights[0] + unit_bags(texts.sparse_counts()) @ split.weights
-
-
-def _one_hot(ops: Any, scores: Any) -> Any:
-    return ops.take(np.eye(scores.shape[1], dtype="f4"), ops.argmax(scores, axis=1), axis=0)
+def widened(by_word: Any, words: int) -> Any:
+    """An accepted topic brings words, which the earlier ones lack."""
+    padding = [(0, 0)] * (by_word.ndim - 1) + [(0, words - by_word.shape[-1])]
+    return np.pad(by_word, padding, constant_values=FAINTEST) if padding[-1][1] else by_word

@@ -1,7 +1,7 @@
 """A fitted model, and how it reads documents. It needs no TensorFlow of its own."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.saved import Saved, vocabulary_part
-from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays, EditedTopics
+from tan_ntm_tf.apps.topics.model.coded_rows import CodedRows, coded_parts, load_coded, text_keys
+from tan_ntm_tf.apps.topics.model.coding import Coding
+from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays, EditedTopics, widened
 from tan_ntm_tf.apps.topics.model.explanation import AttendedWord, Explanation, Mention
 from tan_ntm_tf.apps.topics.model.fit_score import FitScorer
 from tan_ntm_tf.apps.topics.model.mention_table import MentionTable
@@ -39,6 +41,7 @@ class Fitted:
     fit_scorer: FitScorer | None  # a model of format 1 has none
     arrays: EditArrays
     mention_table: MentionTable | None  # the paper's model and those of formats 1 and 2 have none
+    coded: Sequence[CodedRows] = ()
 
     @classmethod
     def load(
@@ -49,9 +52,11 @@ class Fitted:
         fit_scorer = FitScorer.load(saved.path("gauge")) if "gauge" in saved.files else None
         arrays = EditArrays.load(saved.path("view")) if "view" in saved.files else EditArrays()
         table = MentionTable.load(saved.path("mentions")) if "mentions" in saved.files else None
-        model = cls(lexicon, network, summary, fit_scorer, arrays, table)
+        coded = load_coded(saved.path("codes")) if "codes" in saved.files else []
+        model = cls(lexicon, network, summary, fit_scorer, arrays, table, coded)
         if (
-            network.word_distributions().shape != (len(summary.first_topics), len(lexicon.words))
+            network.word_distributions().shape != (len(summary.first_topics), model.fitted_words)
+            or len(arrays.lessons) != sum(edit.has_lesson for edit in summary.edits)
             or len(arrays.splits) != sum(len(edit.split) for edit in summary.edits)
             or model.edited_topics.numbers != summary.numbers
         ):
@@ -62,6 +67,7 @@ class Fitted:
         own = self.arrays.parts() | (self.mention_table.parts() if self.mention_table else {})
         if self.fit_scorer:  # which holds WordLlama's vectors
             own |= {"gauge": self.fit_scorer.archive(), "NOTICE": wordllama_notice()}
+        own |= coded_parts(self.coded)
         return self.network.parts() | vocabulary_part(self.lexicon.fields()) | own
 
     @property
@@ -77,7 +83,22 @@ class Fitted:
 
     @cached_property
     def edited_topics(self) -> EditedTopics:
-        return EditedTopics(self.network.word_distributions(), self.summary, self.arrays.splits)
+        words = widened(self.network.word_distributions(), len(self.lexicon.words))
+        return EditedTopics(words, self.summary, self.arrays)
+
+    @property
+    def fitted_words(self) -> int:
+        """Accepted topics bring more."""
+        return len(self.lexicon.words) - sum(edit.words for edit in self.summary.edits)
+
+    def without_learning(self) -> "Fitted":
+        """As if it had learned nothing from the codes that were read after the fit."""
+        edits = [edit for edit in self.summary.edits if edit.has_lesson]
+        lessons = [
+            replace(lesson, taught=0 * lesson.taught) if edit.learned else lesson
+            for edit, lesson in zip(edits, self.arrays.lessons, strict=True)
+        ]
+        return replace(self, arrays=replace(self.arrays, lessons=lessons))
 
     @property
     def runner(self) -> NetworkRunner:
@@ -87,7 +108,41 @@ class Fitted:
         return self.runner.run(texts, verbose)
 
     def read(self, texts: Sequence[str]) -> RowTopics:
-        return self.edited_topics.read(self.run(texts))
+        return self.topics_of(self.run(texts))
+
+    def topics_of(self, output: NetworkOutput, by_passage: bool = False) -> RowTopics:
+        """A person's codes win over the model."""
+        found = self.edited_topics.read(output, by_passage)
+        if not self.coded:
+            return found
+        firsts = output.passages.firsts if by_passage else np.arange(len(found.choices) + 1)
+        return self.coding(output).override(found, firsts)
+
+    def read_in_chunks(
+        self, each_text: Callable[[], Iterable[str]], total: int
+    ) -> Iterator[RowTopics]:
+        """Holds only some of the texts at a time. `total` is for the progress bar."""
+        keys, done = text_keys(each_text() if self.coded else ()), 0
+        for output in self.runner.run_in_chunks(each_text(), total):
+            own = keys[done : (done := done + len(output.passages.firsts) - 1)]
+            yield self.topics_of(replace(output, keys_in_file=own))
+
+    def has_rows(self, output: NetworkOutput) -> bool:
+        """Whether these documents are its own: those of the fit, and any that were added."""
+        is_as_long = len(output.passages.firsts) == 1 + self.summary.documents
+        return is_as_long and output.checksums["text"] == self.summary.checksums.get("text")
+
+    def recounted(self, output: NetworkOutput) -> "Fitted":
+        """With its topics' shares as they are in its own rows."""
+        found = self.topics_of(output, by_passage=True)
+        counts = zip(self.topics, found.shares.tolist(), found.mention_shares, strict=True)
+        return self.with_topics([replace(t, share=a, mention_share=b) for t, a, b in counts])
+
+    def with_topics(self, topics: list[Topic]) -> "Fitted":
+        return replace(self, summary=replace(self.summary, topics=topics))
+
+    def coding(self, output: NetworkOutput) -> Coding:
+        return Coding.find(self.coded, self.edited_topics, output)
 
     def top_numbers(self, row_topics: RowTopics) -> NDArray[np.int64]:
         return np.array([*self.summary.numbers, NO_TOPIC])[row_topics.tops]
@@ -106,10 +161,10 @@ class Fitted:
     def best_rows(self, row_topics: RowTopics, count: int) -> list[list[int]]:
         """Each topic's most typical texts, without repeats, the purest of them first."""
         order, corpus = np.argsort(-self.typicality(row_topics), kind="stable"), row_topics.corpus
-        best = []
+        best, has_words = [], corpus.lengths[order] > 0  # a coded text may have none
         for column, purity in enumerate(row_topics.proportions.T):
             chosen: dict[bytes, int] = {}
-            for row in order[row_topics.tops[order] == column].tolist():
+            for row in order[(row_topics.tops[order] == column) & has_words].tolist():
                 chosen.setdefault(corpus.document(row).tobytes(), row)
                 if len(chosen) == count:
                     break
@@ -135,7 +190,7 @@ class Fitted:
     def explain(self, text: str, column: int | None = None) -> Explanation:
         """By default for its top topic. A passage has as much attention as it has of that topic."""
         output = self.run([text])
-        row_topics = self.edited_topics.read(output)
+        row_topics = self.topics_of(output)
         parts = self.edited_topics.read(output, by_passage=True)
         if not len(output.corpus.tokens):
             return Explanation(text, None, None, 1 / len(self.topics), [], False)

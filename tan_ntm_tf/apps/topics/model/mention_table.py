@@ -47,7 +47,7 @@ class MentionTable:
 
     def by_words(self, texts: Corpus) -> Floats:
         """The chances, from the attention alone."""
-        return np.asarray(self.attention.chances(texts.sparse_counts()), float)
+        return np.asarray(self.attention.chances(texts.sparse_counts(len(self.scores))), float)
 
     def chances(self, texts: Corpus, proportions: Floats, fit_scores: Floats) -> Chances:
         found, fits = self.by_words(texts), fit_scores >= FITS

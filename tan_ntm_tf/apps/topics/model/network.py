@@ -74,13 +74,18 @@ class AttentionNetwork:
         return np.asarray(words / words.sum(axis=1, keepdims=True))
 
     def proportions(self, documents: Corpus) -> Floats:
-        return np.asarray(softmax(self.attention.logits(documents.sparse_counts()), axis=1))
+        counts = documents.sparse_counts(len(self.scores))
+        return np.asarray(softmax(self.attention.logits(counts), axis=1))
 
     def alignments(self, documents: Corpus) -> list[Floats]:
         """A word's share of what speaks for a topic. If nothing does, all words are alike."""
-        terms = (self.attention.terms(documents.document(row)) for row in range(len(documents)))
-        support = (np.maximum(own.T, 0).astype(float) + 1e-9 for own in terms)
-        return [own / own.sum(axis=1, keepdims=True) for own in support]
+        alignments = []
+        for ids in map(documents.document, range(len(documents))):
+            is_own = ids < len(self.scores)  # an accepted topic brings other words
+            support = np.full((len(self.bias), len(ids)), 1e-9)
+            support[:, is_own] += np.maximum(self.attention.terms(ids[is_own]).T, 0)
+            alignments.append(support / support.sum(axis=1, keepdims=True))
+        return alignments
 
     def reordered(self, order: NDArray[np.int64]) -> Self:
         scores = np.ascontiguousarray(self.scores[:, order])

@@ -1,12 +1,16 @@
 """What a model makes of documents: its network's output, and then each row's topics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tan_ntm_tf.apps.topics.model.coded_rows import Keys, text_keys
+from tan_ntm_tf.apps.topics.model.fitted_rows import text_checksums
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.text.passages import Passages
 
@@ -32,6 +36,36 @@ class NetworkOutput:
     proportions: Floats
     fit_scores: Floats
     chances: Chances | None = None
+    keys_in_file: Keys | None = None  # if its documents are only a part of one
+
+    @cached_property
+    def documents(self) -> Sequence[str]:
+        texts, firsts = self.passages.texts, self.passages.firsts.tolist()
+        if not self.passages.are_parts:
+            return texts
+        return ["".join(texts[first:end]) for first, end in pairwise(firsts)]
+
+    @cached_property
+    def keys(self) -> Keys:
+        """By which a document's codes are found."""
+        return text_keys(self.documents) if self.keys_in_file is None else self.keys_in_file
+
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        return text_checksums(self.documents)
+
+    def select(self, documents: NDArray[np.int64]) -> "NetworkOutput":
+        """`documents` are in ascending order."""
+        rows = np.flatnonzero(np.isin(self.passages.owners, documents))
+        firsts = np.append(0, np.cumsum(np.diff(self.passages.firsts)[documents]))
+        return NetworkOutput(
+            Passages([self.passages.texts[row] for row in rows.tolist()], firsts),
+            self.corpus.select(rows),
+            self.proportions[rows],
+            self.fit_scores[rows],
+            None if self.chances is None else self.chances[rows],
+            self.keys[documents],
+        )
 
     def joined(self, rows: Floats) -> Floats:
         """From a row for each passage to one for each document. Each known word counts alike."""
@@ -59,6 +93,7 @@ class RowTopics:
     """Proportions are equal where no word is known.
 
     `choices` has each text's column, or `NO_TOPIC` if its topic was dropped and no other is near.
+    A text that `is_coded` has a person's codes as its choice and its chances.
     """
 
     corpus: Corpus
@@ -66,6 +101,7 @@ class RowTopics:
     fit_scores: Floats
     choices: NDArray[np.int64]
     chances: Chances | None = None
+    is_coded: NDArray[np.bool_] | np.bool_ = np.False_
 
     @cached_property
     def mentions(self) -> NDArray[np.bool_]:
@@ -77,7 +113,7 @@ class RowTopics:
     def tops(self) -> NDArray[np.int64]:
         """The column of each text's top topic, or `NO_TOPIC`."""
         fits = (self.corpus.lengths > 0) & ~(self.fit_scores < FITS)
-        return np.where(fits, self.choices, NO_TOPIC)
+        return np.where(fits | self.is_coded, self.choices, NO_TOPIC)
 
     @cached_property
     def sizes(self) -> NDArray[np.int64]:
@@ -87,7 +123,7 @@ class RowTopics:
     @property
     def is_counted(self) -> NDArray[np.bool_]:
         """The texts of which a topic has a share: all but the blank ones."""
-        return np.asarray((self.corpus.lengths > 0) | ~np.isnan(self.fit_scores))
+        return np.asarray((self.corpus.lengths > 0) | ~np.isnan(self.fit_scores) | self.is_coded)
 
     @property
     def shares(self) -> Floats:

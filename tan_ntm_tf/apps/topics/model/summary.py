@@ -15,7 +15,29 @@ MAX_NAME = 200  # characters
 NAME_WORDS = 3
 MIXED = "mixed"  # our name for a group that shares no subject
 
+CHECKED_FIELDS = ("share", "low", "high", "precision", "recall", "rows", "more_rows")
+
 ToneModel = Literal["english", "multilingual", ""]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What a reviewed random sample says of a topic's mentions.
+
+    `share` is that of the documents to which the reviewer would give it, with its 95% interval.
+    `precision` is None if the model gave it to no row of the sample, and `recall` if no one did.
+    """
+
+    share: float
+    low: float
+    high: float
+    precision: float | None
+    recall: float | None
+    rows: int  # of the sample
+    more_rows: int  # which would halve the interval
+    counted: float  # the share of the documents that the table gives it to
+    missed: list[int]  # the rows of the sample that have it by the reviewer alone
+    mistaken: list[int]  # and by the model alone
 
 
 @dataclass(frozen=True)
@@ -34,6 +56,7 @@ class Topic:
     mention_share: float | None = None
     definition: str = ""  # from the user's language model
     suggested_name: str = ""  # our own, which a name from the user replaces
+    checked: Checked | None = None
 
     @classmethod
     def from_fields(cls, saved: Fields) -> Self:
@@ -42,11 +65,17 @@ class Topic:
             None if value is None else float(value)
             for value in (saved["npmi"], saved.get("mention_share"))
         )
-        texts = (str(saved.get(name, "")) for name in ("definition", "suggested_name"))
-        return cls(int(saved["topic"]), str(saved["name"]), words, share, npmi, mentioned, *texts)
+        definition, ours = (str(saved.get(name, "")) for name in ("definition", "suggested_name"))
+        checked = Checked(**saved["checked"]) if saved.get("checked") else None
+        number, name = int(saved["topic"]), str(saved["name"])
+        return cls(number, name, words, share, npmi, mentioned, definition, ours, checked)
 
     def public_fields(self) -> Fields:
-        return {name: value for name, value in asdict(self).items() if name != "suggested_name"}
+        fields = asdict(self)
+        del fields["suggested_name"]
+        if self.checked:
+            fields["checked"] = {name: getattr(self.checked, name) for name in CHECKED_FIELDS}
+        return fields
 
     def without_names(self) -> Self:
         return replace(self, name="", definition="", suggested_name="")
@@ -68,6 +97,28 @@ class Topic:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """A group of texts that fit no topic. If the user accepts it, it becomes that `topic`."""
+
+    topic: int
+    name: str
+    words: list[str]
+    rows: list[int]
+
+
+@dataclass(frozen=True)
+class AddedFile:
+    """One that was added to the model's rows. The last fields are the summary's before that."""
+
+    name: str
+    rows: int
+    columns: list[str]  # that it brought to the table
+    checksums: dict[str, str]
+    apostrophes: dict[str, list[int]]
+    report_columns: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class Edit:
     """One command's changes, in this order. `split` pairs a topic with its new half."""
 
@@ -78,10 +129,25 @@ class Edit:
     renamed: list[int] = field(default_factory=list)
     described: list[int] = field(default_factory=list)  # by a language model
     is_typed: bool = False  # at the command line, so that no program would make it again
+    coded: int = 0  # rows
+    learned: bool = False  # from all the codes
+    new: list[int] = field(default_factory=list)  # topics, which were coded or accepted
+    accepted: bool = False
+    words: int = 0  # that accepted topics brought to the vocabulary
+    file: AddedFile | None = None
+    offers: list[Offer] | None = None  # from then on, if it changed them
 
     @classmethod
     def from_fields(cls, saved: Fields) -> Self:
+        if saved.get("file"):
+            saved["file"] = AddedFile(**saved["file"])
+        if saved.get("offers"):
+            saved["offers"] = [Offer(**fields) for fields in saved["offers"]]
         return cls([*map(Topic.from_fields, saved.pop("before"))], **saved)
+
+    @property
+    def has_lesson(self) -> bool:
+        return self.learned or self.accepted
 
     @property
     def parents(self) -> dict[int, list[int]]:
@@ -96,6 +162,15 @@ class Edit:
         parts += (
             [f"had a language model describe {_listed(self.described)}"] if self.described else []
         )
+        if self.file:
+            parts.append(f"added {_rows(self.file.rows)} from {self.file.name}")
+        if self.coded:
+            parts.append(f"read the codes of {_rows(self.coded)}")
+        elif self.learned:
+            parts.append("learned from the codes")
+        if self.new:
+            noun = "topic" if len(self.new) == 1 else "topics"
+            parts.append(f"{'accepted' if self.accepted else 'made'} {noun} {_listed(self.new)}")
         return "; ".join(parts + [f"renamed {_listed(self.renamed)}"] * bool(self.renamed))
 
 
@@ -171,10 +246,37 @@ class TopicSummary(Summary):
         return [topic.topic for topic in self.topics]
 
     @property
+    def offers(self) -> list[Offer]:
+        return next((edit.offers for edit in self.edits[::-1] if edit.offers is not None), [])
+
+    @property
+    def accepted(self) -> list[int]:
+        """The topics that were on offer."""
+        return [number for edit in self.edits if edit.accepted for number in edit.new]
+
+    @property
+    def files(self) -> list[tuple[str, int]]:
+        """The name and the number of rows of the fitted file, and of each that was added."""
+        added = [(edit.file.name, edit.file.rows) for edit in self.edits if edit.file]
+        first = self.documents - sum(rows for _, rows in added)
+        return [(self.source or "the fitted texts", first), *added]
+
+    @property
+    def reviewed(self) -> int:
+        """The rows of the random sample."""
+        return max((topic.checked.rows for topic in self.topics if topic.checked), default=0)
+
+    @property
+    def rows_to_halve(self) -> int:
+        """How many more would halve the intervals."""
+        checks = (topic.checked for topic in self.topics if topic.checked)
+        return next((check.more_rows for check in checks if check.rows == self.reviewed), 0)
+
+    @property
     def used_numbers(self) -> set[int]:
         """A number never comes to mean another topic."""
         earlier = (topic.topic for edit in self.edits for topic in edit.before)
-        return {*self.numbers, *earlier, *self.retired}
+        return {*self.numbers, *earlier, *self.retired, *(offer.topic for offer in self.offers)}
 
     @property
     def has_users_work(self) -> bool:
@@ -215,6 +317,11 @@ class TopicSummary(Summary):
             raise InputError(f"No topic is named {name[:60]!r}. The nearest are {listed(nearest)}.")
         return alike[0]
 
+    def codebook(self) -> list[list[Any]]:
+        """A header and the topics, as seeds for another fit."""
+        rows = ([t.name, ", ".join(t.words), t.definition or None] for t in self.topics)
+        return [["name", "words", "description"], *rows]
+
     def without_own_words(self) -> Self:
         """People list a name among their stop words to hide it."""
         return replace(self, stop_words=[], keep_words=[], synonyms=[], notes=[])
@@ -225,7 +332,7 @@ class TopicSummary(Summary):
             "Preset": self.preset_note,
             "Encoder": self.encoder,
             "Trained on": f"a sample of {self.sampled:,} of " * bool(self.sampled)
-            + f"{self.documents:,} documents"
+            + f"{self.files[0][1]:,} documents"
             + f", in {self.passages:,} passages" * bool(self.passages),
             "Topics found in": "clauses" if self.in_clauses else "",
             "Left out": f"{shared:,} recurring line{'s' * (shared > 1)}" if shared else "",
@@ -268,6 +375,10 @@ def with_names(topics: Sequence[Topic]) -> list[Topic]:
 
 def _listed(numbers: Sequence[int], joint: str = "and") -> str:
     return f" {joint} ".join(", ".join(map(str, numbers)).rsplit(", ", 1))
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
 
 
 def _abridged(words: Sequence[str]) -> str:

@@ -35,10 +35,6 @@ CLEAR, CONTEXT = 0.15, 0.5  # a smaller lead is judged again, with this share fo
 class NoToneError(Exception):
     """Its message says why, as in "the language is not known"."""
 
-    @property
-    def note(self) -> str:
-        return f"Tone is left blank, because {self}."
-
 
 class ToneJudge:
     def __init__(self, model: SentenceModel) -> None:
@@ -82,6 +78,16 @@ def tone_judge(summary: TopicSummary, is_wanted: bool | None = None) -> ToneJudg
     except TanNtmError as error:
         cause = "downloaded" if isinstance(error, MissingFileError) else "run"
         raise NoToneError(f"the sentence model {model.name} could not be {cause}") from error
+
+
+def judge_or_note(
+    summary: TopicSummary, is_wanted: bool | None = None
+) -> tuple[ToneJudge | None, str]:
+    """Where there is none, the note says why. It is empty if the caller wants none."""
+    try:
+        return (None if is_wanted is False else tone_judge(summary, is_wanted)), ""
+    except NoToneError as error:
+        return None, f"Tone is left blank, because {error}."
 
 
 @cache

@@ -12,9 +12,10 @@ from scipy.special import stdtrit
 from tan_ntm_tf.apps.topics.editing.tree import likeness
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.quotes import typical_sentences
-from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
+from tan_ntm_tf.apps.topics.model.results import FITS, NO_TOPIC, Floats, NetworkOutput, RowTopics
 from tan_ntm_tf.apps.topics.report.anonymous import with_ordinary_labels, with_ordinary_words
 from tan_ntm_tf.apps.topics.report.breakdowns import Breakdown, Breakdowns
+from tan_ntm_tf.apps.topics.report.correction import Corrected, Correction
 from tan_ntm_tf.apps.topics.report.quoted import Quoted
 from tan_ntm_tf.apps.topics.report.topic_map import TopicMap, draw_map, similarities
 
@@ -34,10 +35,12 @@ class CrossTable:
     sizes: Counts
     without: Counts
     left_out: int = 0  # documents that are in no part
+    corrected: Floats | None = None  # the shares, by a review
 
     @property
     def shares(self) -> Floats:
-        return np.asarray(self.counts / np.maximum(self.sizes, 1))
+        counted = np.asarray(self.counts / np.maximum(self.sizes, 1))
+        return counted if self.corrected is None else self.corrected
 
     @property
     def highest(self) -> float:
@@ -60,7 +63,7 @@ class Mean(NamedTuple):
 class Analysis:
     """Its texts are the passages of `output`, which for most models are the documents.
 
-    `earlier` is the name of a file, and the network's output for it, to compare with.
+    `earlier` is that of another file, to compare with.
     """
 
     model: Fitted
@@ -68,9 +71,34 @@ class Analysis:
     title: str = "your documents"
     ids: Sequence[str] = ()
     breakdowns: Breakdowns = field(default_factory=Breakdowns)
-    earlier: tuple[str, NetworkOutput] | None = None
+    earlier: "Analysis | None" = None
     has_documents: bool = True  # whether a report may show texts and ids
     of_mentions: bool = False  # whether a text counts for all that it mentions, or its top topic
+    whole: "Analysis | None" = None  # of which it has only some documents
+    chosen: Counts | None = None  # and which
+    known_topics: RowTopics | None = None  # so that a second way of counting does not read again
+
+    def select(self, documents: Counts, title: str) -> "Analysis":
+        return replace(
+            self,
+            output=self.output.select(documents),
+            title=title,
+            ids=[self.ids[row] for row in documents.tolist()] if self.ids else (),
+            breakdowns=self.breakdowns.select(documents),
+            whole=self.whole or self,
+            chosen=self.numbers[documents],
+            known_topics=None,
+        )
+
+    @cached_property
+    def numbers(self) -> Counts:
+        """Each document's place in its file."""
+        return np.arange(self.documents) if self.chosen is None else self.chosen
+
+    @cached_property
+    def has_own_rows(self) -> bool:
+        """Whether its documents are all those of the model's folder."""
+        return self.model.has_rows(self.output)
 
     def counting(self, mentions: bool) -> "Analysis":
         if mentions:
@@ -82,9 +110,7 @@ class Analysis:
         """By mentions if the model has them, and then this one, by top topics."""
         if not self.model.mention_table:
             return [self]
-        other = replace(self, of_mentions=True)
-        vars(other)["row_topics"] = self.row_topics  # or it would be worked out again
-        return [other, self]
+        return [replace(self, of_mentions=True, known_topics=self.row_topics), self]
 
     def without_documents(self) -> "Analysis":
         """And without the words and the groups' names that could give a person away."""
@@ -100,7 +126,7 @@ class Analysis:
 
     @cached_property
     def row_topics(self) -> RowTopics:
-        return self.model.edited_topics.read(self.output, by_passage=True)
+        return self.known_topics or self.model.topics_of(self.output, by_passage=True)
 
     @cached_property
     def owners(self) -> Counts:
@@ -124,13 +150,34 @@ class Analysis:
 
     @cached_property
     def shares(self) -> Floats:
-        return np.asarray(self.sizes / max(1, self.total))
+        """Where the texts are documents, a review corrects those of mentions."""
+        counted = np.asarray(self.sizes / max(1, self.total))
+        if not self.is_corrected:
+            return counted
+        return np.array([own.share if own else counted[k] for k, own in enumerate(self.checked)])
+
+    @cached_property
+    def correction(self) -> Correction | None:
+        is_checked = self.of_mentions and self.model.summary.reviewed
+        return Correction.of(self.model, self.output) if is_checked else None
+
+    @property
+    def is_corrected(self) -> bool:
+        return bool(self.correction) and self.unit == "document"
+
+    @cached_property
+    def checked(self) -> list[Corrected | None]:
+        """Each topic's share of the documents, if a review has corrected it."""
+        if not self.correction:
+            return [None] * len(self.model.topics)
+        counted = self.has_topic.sum(axis=0) / max(1, self.is_counted.sum())
+        return [self.correction.corrected(k, own, slice(None)) for k, own in enumerate(counted)]
 
     @cached_property
     def order(self) -> list[int]:
         """The topics' columns, the largest in these texts first. Mixed mentions say least."""
         is_last = [self.of_mentions and topic.is_mixed for topic in self.model.topics]
-        return [*map(int, np.lexsort((-self.sizes, np.array(is_last))))]
+        return [*map(int, np.lexsort((-self.shares, np.array(is_last))))]
 
     @cached_property
     def best_rows(self) -> list[list[int]]:
@@ -182,7 +229,7 @@ class Analysis:
 
     def label(self, row: int) -> str:
         document, firsts = self.owners[row], self.output.passages.firsts
-        name = (self.ids and self.ids[document].strip()) or f"document {document + 1}"
+        name = (self.ids and self.ids[document].strip()) or f"document {self.numbers[document] + 1}"
         is_whole = firsts[document + 1] - firsts[document] == 1
         return name if is_whole else f"{name}, passage {row - firsts[document] + 1}"
 
@@ -218,32 +265,56 @@ class Analysis:
         counts = np.array([*map(by_part, self.is_about.T)])
         sizes, without = by_part(self.row_topics.is_counted), by_part(self.is_without)
         left_out = int(np.sum(breakdown.parts < 0))
-        return CrossTable(breakdown.title, breakdown.labels, counts, sizes, without, left_out)
+        table = CrossTable(breakdown.title, breakdown.labels, counts, sizes, without, left_out)
+        if not (self.correction and self.is_corrected):
+            return table
+        shares, of_sample = table.shares, breakdown.parts[self.correction.rows]
+        for (column, part), counted in np.ndenumerate(table.shares):
+            if sizes[part] and (
+                own := self.correction.corrected(column, counted, of_sample == part)
+            ):
+                shares[column, part] = own.share
+        return replace(table, corrected=shares)
 
     @cached_property
-    def other(self) -> "Analysis | None":
-        if not self.earlier:
+    def files(self) -> "tuple[Analysis, Analysis] | None":
+        """`earlier` and this one, or else the rows before the last added file and that file's."""
+        if self.earlier:
+            return replace(self.earlier, model=self.model, of_mentions=self.of_mentions), self
+        *before, (name, rows) = self.model.summary.files
+        if not (before and (self.whole or self).has_own_rows):
             return None
-        return Analysis(self.model, self.earlier[1], self.earlier[0], of_mentions=self.of_mentions)
+        is_new = self.numbers >= self.model.summary.documents - rows
+        if not (self.is_counted[is_new].any() and self.is_counted[~is_new].any()):
+            return None
+        title = before[0][0] if len(before) == 1 else f"the {len(before)} earlier files"
+        return self.select(np.flatnonzero(~is_new), title), self.select(
+            np.flatnonzero(is_new), name
+        )
 
     @cached_property
     def comparison(self) -> CrossTable | None:
-        if not self.other:
+        if not (both := self.files):
             return None
-        both, labels = (self.other, self), [self.other.title, self.title]
+        labels = [each.title for each in both]
         if labels[0] == labels[1]:
             labels = [f"{labels[0]} (earlier)", f"{labels[1]} (this one)"]
         counts = np.stack([each.sizes for each in both], axis=1)
         sizes, without = np.array([(each.total, each.without_topic) for each in both]).T
-        return CrossTable("file", labels, counts, sizes, without)
+        shares = np.stack([each.shares for each in both], axis=1)
+        return CrossTable("file", labels, counts, sizes, without, corrected=shares)
 
     @cached_property
     def doubt_of_comparison(self) -> str:
         """A file that the model does not fit makes every topic seem to change."""
-        if not (self.other and (table := self.comparison)):
+        if not (self.files and (table := self.comparison)):
             return ""
-        fitting = np.array([each.row_topics.shares.sum() for each in (self.other, self)])
+        scores = [each.row_topics.fit_scores[each.row_topics.is_counted] for each in self.files]
+        fitting = np.array([each.row_topics.shares.sum() for each in self.files])
         usual = max(fitting.max(), sum(topic.share for topic in self.model.topics))
+        if self.model.coded:  # which may have taught it that many texts have no topic
+            fitting = np.array([np.mean(own >= FITS) for own in scores])
+            usual = max(fitting.max(), COMPARABLE)
         if fitting.min() >= COMPARABLE * usual:
             return ""
         name = table.labels[fitting.argmin()]

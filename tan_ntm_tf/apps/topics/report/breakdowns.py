@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Self, TypeVar
 
@@ -34,6 +34,12 @@ class Breakdown:
     parts: NDArray[np.int64]
     values: Sequence[str] = ()  # each document's group, as it is written
     has_rest: bool = False  # whether the last label stands for all other groups
+    days: NDArray[np.int64] | None = None  # each one's ordinal or -1, if periods are longer
+
+    def select(self, rows: NDArray[np.int64]) -> Self:
+        values = [self.values[row] for row in rows.tolist()] if len(self.values) else ()
+        days = None if self.days is None else self.days[rows]
+        return replace(self, parts=self.parts[rows], values=values, days=days)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +53,18 @@ class Breakdowns:
     groups: Breakdown | None = None
     periods: Breakdown | None = None
     values: Values | None = None
+
+    def select(self, rows: NDArray[np.int64]) -> Self:
+        groups, periods = (own and own.select(rows) for own in (self.groups, self.periods))
+        return type(self)(
+            groups, periods, self.values and replace(self.values, numbers=self.values.numbers[rows])
+        )
+
+    def columns_in(self, table: Table) -> ReportColumns:
+        """Those of its groups and its values that another table has too."""
+        names = (own.title if own else "" for own in (self.groups, self.values))
+        groups, values = (name if key(name) in map(key, table.columns) else None for name in names)
+        return ReportColumns(group_by=groups, value_column=values)
 
     @classmethod
     def read(
@@ -114,7 +132,7 @@ def by_period(dates: Sequence[date | None]) -> Breakdown:
     allowed = min(MAX_PERIODS, max(4, len(known) // PERIOD_DOCUMENTS))
     # Dates that were given as months, quarters or years cannot be told apart more finely.
     units = ["day", "week", "month", "quarter", "year", "decade", "century"]
-    if all(day.day == 1 for day in known):
+    if are_months := all(day.day == 1 for day in known):
         months = {day.month for day in known}
         finest = "year" if months == {1} else "quarter" if months <= {1, 4, 7, 10} else "month"
         units = units[units.index(finest) :]
@@ -122,7 +140,9 @@ def by_period(dates: Sequence[date | None]) -> Breakdown:
 
     start = _period(first, unit)
     labels = [_label(number, unit) for number in range(start, _period(last, unit) + 1)]
-    return Breakdown(unit, labels, np.array([_period(d, unit) - start if d else -1 for d in dates]))
+    parts = np.array([_period(day, unit) - start if day else -1 for day in dates])
+    days = np.array([day.toordinal() if day else -1 for day in dates])
+    return Breakdown(unit, labels, parts, days=None if are_months or unit == "day" else days)
 
 
 def _without_strays(dates: Sequence[date | None]) -> Sequence[date | None]:

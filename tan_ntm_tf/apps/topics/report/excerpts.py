@@ -96,6 +96,7 @@ def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
         "marks": [marks for _, marks in shown],
         "topic": analysis.model.top_numbers(row_topics)[rows].tolist(),
         "mention": mentioned,
+        "coded": row_topics.is_coded[rows].astype(int).tolist() if analysis.model.coded else [],  # type: ignore[index]
         "percent": np.rint(100 * row_topics.proportions[rows, tops]).astype(int).tolist(),
         "place": topic_map.dots(row_topics.proportions[rows], tops).round().astype(int).tolist(),
         "group": groups.parts[owners].tolist() if groups else [],
@@ -104,7 +105,11 @@ def as_json(analysis: Analysis, rows: Counts, topic_map: TopicMap) -> str:
         | {"mentions": _mention_cells(analysis, mentioned)},
         "value": [None if np.isnan(value) else value for value in values],
     }
-    # With no `<`, nothing in it can end the script element that holds it.
+    return in_a_script(fields)
+
+
+def in_a_script(fields: dict[str, Any]) -> str:
+    """JSON with no `<`, so that nothing in it can end the element that holds it."""
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
@@ -120,7 +125,7 @@ def _cells_to_save(analysis: Analysis, rows: Counts, shown: Sequence[str]) -> di
     groups, values = analysis.breakdowns.groups, analysis.breakdowns.values
     owners, passages = analysis.owners[rows], analysis.output.passages
     texts = (defused(passages.texts[row]) for row in rows.tolist())
-    columns: dict[str, list[Any]] = {"row": (owners + 1).tolist()}
+    columns: dict[str, list[Any]] = {"row": (analysis.numbers[owners] + 1).tolist()}
     if passages.are_parts:
         columns["passage"] = (rows - passages.firsts[owners] + 1).tolist()
     if analysis.ids:

@@ -14,12 +14,28 @@ from tan_ntm_tf.apps.topics.editing.tree import hierarchy
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.report import excerpts
 from tan_ntm_tf.apps.topics.report.analysis import Analysis
-from tan_ntm_tf.apps.topics.report.findings import RISK, findings, foremost, number_format, percent
+from tan_ntm_tf.apps.topics.report.checks import checked_rows, status
+from tan_ntm_tf.apps.topics.report.findings import RISK, findings, foremost
+from tan_ntm_tf.apps.topics.report.outcomes import outcomes
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, related
+from tan_ntm_tf.apps.topics.report.wording import counted, number_format, percent
+from tan_ntm_tf.apps.topics.review.sheet import COLUMNS, draw
 from tan_ntm_tf.metrics import diversity
-from tan_ntm_tf.metrics.intervals import difference_interval
+from tan_ntm_tf.sheets.write import defused
+from tan_ntm_tf.text.entities import unescape
 
-SCRIPTS = ("dom", "search", "corpus", "address", "csv", "documents", "map", "edits", "views")
+SCRIPTS = (
+    "dom",
+    "search",
+    "corpus",
+    "address",
+    "csv",
+    "documents",
+    "map",
+    "edits",
+    "review",
+    "views",
+)
 WITHOUT_DOCUMENTS = "This page contains none of the documents."
 HEAD = 100_000  # bytes, within which the styles and that notice end
 MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
@@ -36,7 +52,7 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        cut=excerpts.shortened, percent=percent, counted=_counted, number="{:,}".format
+        cut=excerpts.shortened, percent=percent, counted=counted, number="{:,}".format
     )
     model, assets = analysis.model, files(__package__) / "page"
     has_values = any(counting.means for counting in analysis.countings)
@@ -60,7 +76,11 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         has_values=has_values,
         show=number_format(analysis.values) if has_values else None,
         overall=float(np.nanmean(analysis.values)) if has_values else None,
-        difference_interval=difference_interval,
+        file_intervals=_file_intervals,
+        status=status,
+        checked_rows=checked_rows,
+        sheet=_sheet(analysis),
+        offers=model.summary.offers if has_documents and analysis.has_own_rows else [],
         diversity=diversity([topic.words for topic in model.topics if topic.words] or [[""]]),
         cell_width=CELL_WIDTH,
         folder=folder if has_documents else _without_home(folder),
@@ -102,5 +122,29 @@ def _documents(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _file_intervals(analysis: Analysis) -> list[tuple[float, float]]:
+    """Of each topic's change. A document's passages are not independent, and get none."""
+    if not analysis.files or analysis.unit != "document":
+        return []
+    old, new = analysis.files
+    is_new = np.repeat([False, True], [old.documents, new.documents])
+    is_counted = np.append(old.is_counted, new.is_counted)
+    compared = outcomes(old, new)[: len(analysis.model.topics)]
+    return [own.difference(is_counted & is_new, is_counted & ~is_new)[1:3] for own in compared]
+
+
+def _sheet(analysis: Analysis) -> Markup | None:
+    """The rows that `review` would draw. `review.js` reads it."""
+    model = analysis.model
+    if not (analysis.has_documents and model.mention_table and analysis.has_own_rows):
+        return None
+    rows = draw(model, analysis.output)
+    names = [topic.name_in_a_list for topic in model.topics]
+    fields = {
+        "columns": COLUMNS,
+        "rows": [[*map(defused, row)] for row in rows],
+        "texts": [unescape(str(row[1])) for row in rows],
+        "suggested": [[name for name in str(row[2]).split("; ") if name in names] for row in rows],
+        "topics": [[t.topic, t.name_in_a_list, ", ".join(t.words[:5])] for t in model.topics],
+    }
+    return Markup(excerpts.in_a_script(fields)) if rows else None

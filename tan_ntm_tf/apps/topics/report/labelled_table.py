@@ -20,13 +20,14 @@ from tan_ntm_tf.sheets.table import Cell, Table, as_text, extent, require_narrow
 from tan_ntm_tf.sheets.write import defused, without_apostrophe, write_table
 
 TOP, NAME, SCORE, MENTIONS = "top_topic", "top_topic_name", "fit_score", "mentions"
+CODED = "coded"
 ROUNDING = 0.0011  # a fit score has three decimals, and another processor may floor it otherwise
 
 
 def columns(model: Fitted) -> list[str]:
     proportions = (f"topic_{number}" for number in model.summary.numbers)
     score, mentions = [SCORE] if model.fit_scorer else [], [MENTIONS] if model.mention_table else []
-    return [TOP, NAME, *proportions, *score, *mentions]
+    return [TOP, NAME, *proportions, *score, *([CODED] if model.coded else []), *mentions]
 
 
 def labels(model: Fitted, row_topics: RowTopics) -> Iterator[list[Cell]]:
@@ -41,11 +42,16 @@ def labels(model: Fitted, row_topics: RowTopics) -> Iterator[list[Cell]]:
         rounded,
         scores.tolist(),
         _mentions(model, row_topics),
+        np.broadcast_to(row_topics.is_coded, len(scores)).tolist(),
     )
-    for top, length, proportions, score, mentions in zip(*rows, strict=True):
+    for top, length, proportions, score, mentions, is_coded in zip(*rows, strict=True):
         cells = [None, None] if top == NO_TOPIC else names[top]
         cells = [*cells, *(proportions if length else blank)]
-        yield cells + [None if score != score else score] * bool(model.fit_scorer) + mentions
+        if model.fit_scorer:
+            cells.append(None if score != score else score)
+        if model.coded:
+            cells.append("yes" if is_coded else None)
+        yield cells + mentions
 
 
 def _mentions(model: Fitted, row_topics: RowTopics) -> Iterable[list[Cell]]:
@@ -133,18 +139,20 @@ def as_it_was_given(table: Table, model: Fitted) -> Table:
     return replace(table, columns=names, rows=rows)
 
 
-def has_corrections(table: Table, model: Fitted, row_topics: RowTopics) -> bool:
-    """Whether someone has typed in a column of ours."""
-    ours = enumerate(columns(model))
-    places = {n: table.columns.index(name) for n, name in ours if name in table.columns}
+def typed_cells(table: Table, model: Fitted, row_topics: RowTopics) -> dict[int, dict[str, str]]:
+    """What someone has typed in the columns that are ours, by its row and its column's name."""
+    ours = columns(model)
+    places = {n: table.columns.index(name) for n, name in enumerate(ours) if name in table.columns}
     # Release 0.1.0 left a renamed topic's first name in the table.
     first_names = {topic.name: default_name(topic.words) for topic in model.topics}
 
     def is_same(found: str, expected: Cell) -> bool:
         if expected is None:
             return not found.strip()
+        if found == str(expected):
+            return True
         if isinstance(expected, str):
-            return found in (expected, defused(expected), first_names.get(expected))
+            return found in (defused(expected), first_names.get(expected))
         # A spreadsheet saves a number as it is shown, perhaps rounded or as a percentage.
         if shown := re.fullmatch(r"(\d+)(?:[.,](\d+))?([eE]-\d+)? ?(%?)", found):
             decimals = len(shown[2] or "") + 2 * len(shown[4])
@@ -153,8 +161,9 @@ def has_corrections(table: Table, model: Fitted, row_topics: RowTopics) -> bool:
             return bool(abs(number - float(str(expected))) < reach)
         return False
 
-    return not all(
-        is_same(as_text(row[place]), cells[n])
-        for row, cells in zip(table.rows, labels(model, row_topics), strict=False)
-        for n, place in places.items()
-    )
+    typed: dict[int, dict[str, str]] = {}
+    for number, (row, cells) in enumerate(zip(table.rows, labels(model, row_topics), strict=False)):
+        for n, place in places.items():
+            if not is_same(found := as_text(row[place]), cells[n]):
+                typed.setdefault(number, {})[ours[n]] = found.strip()
+    return typed

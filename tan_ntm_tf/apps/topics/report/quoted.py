@@ -11,7 +11,7 @@ from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.quotes import Quote, quotes
 from tan_ntm_tf.apps.topics.model.results import Floats, RowTopics
 from tan_ntm_tf.apps.topics.model.summary import Topic, TopicSummary
-from tan_ntm_tf.apps.topics.model.tone import TONES, NoToneError, tone_judge
+from tan_ntm_tf.apps.topics.model.tone import TONES, judge_or_note
 from tan_ntm_tf.corpus.corpus import sample_rows
 from tan_ntm_tf.errors import warn
 from tan_ntm_tf.text.entities import unescape
@@ -75,12 +75,11 @@ class Quoted:
 
 def _tones(summary: TopicSummary, found: Sequence[Quote]) -> tuple[list[str], str]:
     """Or blanks, and the reason."""
-    try:
-        judge = tone_judge(summary)
-    except NoToneError as error:
+    judge, note = judge_or_note(summary)
+    if not judge:
         if summary.tone is not False:
-            warn(error.note)
-        return [""] * len(found), error.note
+            warn(note)
+        return [""] * len(found), note
     if summary.tone is None and len(found) > TRIAL:
         trial = judge.tones([found[row] for row in sample_rows(len(found), TRIAL).tolist()])
         if trial.count("neither") > FACTUAL * TRIAL:

@@ -1,24 +1,27 @@
 """The report's tables as a workbook, with real numbers and Excel's own charts."""
 
 import zipfile
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import astuple
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from openpyxl import Workbook
 from openpyxl.chart import BarChart, LineChart, Reference
-from openpyxl.styles import Alignment, Font
-from openpyxl.utils import get_column_letter
 
+from tan_ntm_tf.apps.topics.fitting.codes import NONE
 from tan_ntm_tf.apps.topics.model.tone import TONES
 from tan_ntm_tf.apps.topics.report.analysis import Analysis, CrossTable
-from tan_ntm_tf.apps.topics.report.excerpts import best_excerpts
+from tan_ntm_tf.apps.topics.report.checks import checked_rows, status
+from tan_ntm_tf.apps.topics.report.excerpts import best_excerpts, shortened
 from tan_ntm_tf.apps.topics.report.findings import findings
+from tan_ntm_tf.sheets.styled import add_note, add_table
 from tan_ntm_tf.sheets.workbook import DAMAGE
-from tan_ntm_tf.sheets.write import xlsx_escaped
 
 CHARTED = 8  # topics, beyond which colours cannot be told apart
+CODED_ROWS = 2_000
 SHARE, COUNT = "0.0%", "#,##0"
 
 
@@ -29,14 +32,17 @@ def write_workbook(path: Path, analysis: Analysis) -> None:
     if analysis.quoted:
         _mentions(book.create_sheet("Mentions"), analysis)
         _counts(book, analysis.counting(mentions=True), "Findings on mentions", "Mentions by")
+    if analysis.model.summary.reviewed:
+        _checked(book.create_sheet("Checked shares"), analysis.counting(mentions=True))
+    if np.any(analysis.row_topics.is_coded) and analysis.has_documents:
+        _coded(book.create_sheet("Coded rows"), analysis)
     book.save(path)
 
 
 def _counts(book: Any, analysis: Analysis, findings_title: str, by: str) -> None:
     """The sheets that there are for each way of counting."""
-    topics = analysis.model.topics
-    rows = [[topics[each.column].name, each.sentence] for each in findings(analysis)[0]]
-    _append(book.create_sheet(findings_title), ["Topic", "Finding"], rows, [36, 120])
+    rows = [[each.subject, each.sentence] for each in findings(analysis)[0]]
+    add_table(book.create_sheet(findings_title), ["Topic", "Finding"], rows, [36, 120])
     tables = {"group": analysis.groups, "period": analysis.periods, "file": analysis.comparison}
     for title, table in tables.items():
         if table:
@@ -73,8 +79,9 @@ def _topics(sheet: Any, analysis: Analysis) -> None:
         *["Quote 1", "Quote 2", "Quote 3"] * has_documents,
     ]
     sheet.title = "Topics"
-    _append(sheet, header, rows, [7, 32, 12, 8, 40, 70, 70, 70], {3: COUNT, 4: SHARE})
+    add_table(sheet, header, rows, [7, 32, 12, 8, 40, 70, 70, 70], {3: COUNT, 4: SHARE})
     sheet.freeze_panes = "C2"
+    add_note(sheet, status(analysis))
     _left_out(sheet, analysis.documents - int(analysis.is_counted.sum()), "no text to go by")
     _bars(sheet, f"Share of the {unit.lower()}, {_how(analysis)}", 2, 4, len(rows), "0%")
 
@@ -92,11 +99,37 @@ def _mentions(sheet: Any, analysis: Analysis) -> None:
     tones_header = ["Of them, praise", "Of them, complaint", "Of them, neither"]
     header = ["Topic", "Name", *sizes, *tones_header, "Definition", "Typical sentence"]
     formats = {3: COUNT} | dict.fromkeys(range(4, 8), SHARE)
-    _append(sheet, header, rows, [7, 32, 14, 8, 11, 11, 11, 30, 70], formats)
+    add_table(sheet, header, rows, [7, 32, 14, 8, 11, 11, 11, 30, 70], formats)
     sheet.freeze_panes = "C2"
+    add_note(sheet, status(counting))
     if quoted.note or quoted.is_sample:
-        _note(sheet, quoted.note or "The tones of the larger topics are from a random sample.")
+        add_note(sheet, quoted.note or "The tones of the larger topics are from a random sample.")
     _bars(sheet, f"Share of the {unit}s that mention it", 2, 4, len(rows), "0%")
+
+
+def _checked(sheet: Any, analysis: Analysis) -> None:
+    header = ["Topic", "Name", "Share in the table", "Corrected share", "95% from", "95% to"]
+    header += ["Precision", "Recall", "Rows reviewed", "More rows to halve the interval"]
+    rows = [[*astuple(own)[1:]] for own in checked_rows(analysis)]
+    formats = dict.fromkeys(range(3, 9), SHARE) | {9: COUNT, 10: COUNT}
+    add_table(sheet, header, rows, [7, 32, *[12] * 8], formats)
+    add_note(sheet, status(analysis))
+
+
+def _coded(sheet: Any, analysis: Analysis) -> None:
+    coding, topics = analysis.model.coding(analysis.output), analysis.model.topics
+    rows = [
+        [
+            int(analysis.numbers[row]) + 1,
+            analysis.ids[row] if analysis.ids else None,
+            shortened(analysis.output.documents[row], 300),
+            "; ".join(topics[column].name_in_a_list for column in columns) or NONE,
+        ]
+        for row, columns in islice(coding.columns().items(), CODED_ROWS)
+    ]
+    add_table(sheet, ["Row", "Id", "Text", "Your codes"], rows, [8, 14, 90, 40])
+    if len(coding.rows) > CODED_ROWS:
+        add_note(sheet, f"These are the first {CODED_ROWS:,}. The labelled table has them all.")
 
 
 def _how(analysis: Analysis) -> str:
@@ -113,15 +146,17 @@ def _crossed(sheet: Any, analysis: Analysis, table: CrossTable, is_time: bool) -
     ]
     rows = [*zip(table.labels, table.sizes.tolist(), counts, strict=True)]
     header, widths = [table.title, unit, *names, "No topic"], [24, 12, *[16] * (len(names) + 1)]
+    of_parts = np.vstack([table.shares[order], table.without / np.maximum(table.sizes, 1)]).T
     shares = [
-        [label, size, *(n / size if size else None for n in own)] for label, size, own in rows
+        [label, size, *(own.tolist() if size else [None] * len(own))]
+        for (label, size, _), own in zip(rows, of_parts, strict=True)
     ]
-    _append(
+    add_table(
         sheet, header, shares, widths, {2: COUNT} | dict.fromkeys(range(3, len(header) + 1), SHARE)
     )
     sheet.append([])
     formats = dict.fromkeys(range(2, len(header) + 1), COUNT)
-    _append(
+    add_table(
         sheet,
         [f"{table.title} (counts)", *header[1:]],
         [[a, b, *own] for a, b, own in rows],
@@ -130,7 +165,7 @@ def _crossed(sheet: Any, analysis: Analysis, table: CrossTable, is_time: bool) -
     )
     _left_out(sheet, table.left_out, "no date, or one far from all others")
     if table is analysis.comparison and analysis.doubt_of_comparison:
-        _note(sheet, analysis.doubt_of_comparison)
+        add_note(sheet, analysis.doubt_of_comparison)
 
     chart = LineChart() if is_time else BarChart(grouping="stacked", overlap=100)
     if analysis.of_mentions and not is_time:  # their shares do not add up
@@ -153,7 +188,9 @@ def _values(sheet: Any, analysis: Analysis, title: str) -> None:
         "Effect on the mean of all",
     ]
     rows = [[analysis.model.topics[column].name, *numbers] for column, *numbers in analysis.means]
-    _append(sheet, header, rows, [32, *[14] * 5], {2: COUNT} | dict.fromkeys(range(3, 7), "0.00#"))
+    add_table(
+        sheet, header, rows, [32, *[14] * 5], {2: COUNT} | dict.fromkeys(range(3, 7), "0.00#")
+    )
     _left_out(sheet, analysis.without_value, "no value")
     _bars(sheet, f"Effect on the mean of all, {_how(analysis)}", 1, 6, len(rows), "General")
 
@@ -161,47 +198,7 @@ def _values(sheet: Any, analysis: Analysis, title: str) -> None:
 def _left_out(sheet: Any, count: int, cause: str) -> None:
     if count:
         noun = "document" if count == 1 else "documents"
-        _note(sheet, f"This leaves out {count:,} {noun} with {cause}.")
-
-
-def _note(sheet: Any, text: str) -> None:
-    text = xlsx_escaped(text).encode(errors="replace").decode()
-    sheet.cell(sheet.max_row + 2, 1, text).font = Font(italic=True)
-
-
-def _append(
-    sheet: Any,
-    header: Sequence[str],
-    rows: Iterable[Sequence[Any]],
-    widths: Sequence[int],
-    formats: dict[int, str] | None = None,
-) -> None:
-    for row in (header, *rows):
-        sheet.append(
-            [
-                xlsx_escaped(v).encode(errors="replace").decode() if isinstance(v, str) else v
-                for v in row
-            ]
-        )
-        lines = (
-            1 + 1.1 * len(str(v)) // width
-            for v, width in zip(row, widths, strict=False)
-            if isinstance(v, str)
-        )
-        sheet.row_dimensions[sheet.max_row].height = 15 * max(
-            lines, default=1
-        )  # LibreOffice would not
-        for cell in sheet[sheet.max_row]:
-            cell.alignment = Alignment(wrap_text=True, vertical="top")
-            if row is header:
-                cell.font = Font(bold=True)
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # not a formula
-            else:
-                cell.number_format = (formats or {}).get(cell.column, "General")
-    for column, width in enumerate(widths, start=1):
-        sheet.column_dimensions[get_column_letter(column)].width = width
-    sheet.freeze_panes = "B2"  # the headers and the names stay in view
+        add_note(sheet, f"This leaves out {count:,} {noun} with {cause}.")
 
 
 def _bars(sheet: Any, title: str, names: int, values: int, rows: int, form: str) -> None:

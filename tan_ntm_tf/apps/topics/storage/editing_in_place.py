@@ -4,8 +4,9 @@ Those are rebuilt from exactly the rows that were fitted, or the edit is refused
 """
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -20,15 +21,17 @@ from tan_ntm_tf.apps.topics.report.html_page import lacks_documents, render
 from tan_ntm_tf.apps.topics.report.labelled_table import (
     TOP,
     as_it_was_given,
-    has_corrections,
     read_labelled,
+    typed_cells,
     write_labelled,
 )
+from tan_ntm_tf.apps.topics.report.wording import counted
 from tan_ntm_tf.apps.topics.report.workbook import write_workbook
 from tan_ntm_tf.apps.topics.storage import companions
 from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK, Writers
+from tan_ntm_tf.apps.topics.storage.corrections import Typed, corrections
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
-from tan_ntm_tf.errors import TanNtmError, say, warn
+from tan_ntm_tf.errors import InputError, TanNtmError, say, warn
 from tan_ntm_tf.sheets.documents import Documents
 from tan_ntm_tf.sheets.table import Table
 
@@ -38,7 +41,8 @@ Rows = tuple[Documents, ReportColumns]
 def analysis_of(
     model: Fitted, documents: Documents, output: NetworkOutput, breakdowns: Breakdowns, folder: Path
 ) -> Analysis:
-    title = model.summary.source or folder.resolve().name
+    title, added = model.summary.source or folder.resolve().name, len(model.summary.files) - 1
+    title += f" and {counted(added, 'added file')}" if added else ""
     return Analysis(model, output, title, documents.given_ids, breakdowns)
 
 
@@ -53,7 +57,7 @@ def writers(
     shown = analysis if has_documents else analysis.without_documents()
     return {
         LABELLED: lambda path: write_labelled(
-            path, model, documents.table, [model.edited_topics.read(output)], delimiter
+            path, model, documents.table, [model.topics_of(output)], delimiter
         ),
         REPORT: lambda path: path.write_bytes(render(shown, folder)),
         WORKBOOK: lambda path: write_workbook(path, shown),
@@ -71,6 +75,9 @@ class Revision:
         self._given = given
         self._table: Table | None = None  # the folder's, if the rows come from it
         self._rows = self._find_rows()
+        self.analysis: Analysis | None = None  # of the report that it saved
+        self._grown: tuple[Rows, NetworkOutput] | None = None
+        self._is_taken, self._obstacle = False, ""  # of what is typed in that table
 
     @cached_property
     def output(self) -> NetworkOutput | None:
@@ -83,15 +90,61 @@ class Revision:
             return self.model.run(self._given.texts)
         return self.output
 
+    @property
+    def rows(self) -> Rows:
+        if not self._rows:
+            raise TanNtmError(
+                f"{self.folder} has no {LABELLED}, and so no texts. Give {self._source} as "
+                "--documents."
+            )
+        return self._rows
+
+    @property
+    def own_output(self) -> NetworkOutput:
+        assert self.rows
+        assert self.output
+        return self.output
+
+    def corrected(self, onto: Fitted | None = None) -> Fitted:
+        """With the corrections in the folder's table as codes, unless some cannot be read as such.
+
+        The model does not learn from them here, so that an edit changes no other row.
+        """
+        model = onto or self.model
+        if self._is_taken or not self._typed:
+            return model
+        try:
+            return self._taking(self._typed, model, learns=False)
+        except InputError as error:
+            self._obstacle = str(error).partition(". Nothing was changed")[0]
+            return model
+
+    def with_table(self, table: Table, new: Collection[str]) -> Fitted:
+        """It takes and learns the corrections in its table, or in a copy of that."""
+        if self._table and table.source.samefile(self._table.source):
+            return self._taking(self._typed, self.model, learns=True, new=new)
+        try:
+            fitted_documents(as_it_was_given(table, self.model), self.model.summary)
+        except NotFittedRowsError as error:
+            raise TanNtmError(
+                f"{table.source} does not have the model's rows: {error}. Nothing was changed."
+            ) from error
+        return self._taking(self._typed_in(table), self.corrected(), learns=True, new=new)
+
+    def extend(self, rows: Rows, output: NetworkOutput) -> None:
+        """With an added file's."""
+        self._grown = rows, output
+
     def save(self, edited: Fitted, overwrite: bool = False) -> list[str]:
         """Gives the names of the files that it wrote anew."""
         TOPIC_FOLDER.require_writable(self.folder, overwrite)
         theirs, fresh = companions.users_own(self.folder), self._writers(edited)
         listed = manifest_or_nothing(self.folder).get("companions", {})
         unlike = {name for name, now in self._checksums.items() if now != listed.get(name)}
-        if self._table and (LABELLED not in theirs or not self._is_corrected(self._table)):
+        loses_rows = LABELLED in theirs and edited.summary.documents < self.model.summary.documents
+        if self._table and not (self._typed or loses_rows):
             unlike.discard(LABELLED)
-        elif self._table and not overwrite:
+        elif self._typed and not (self._is_taken or overwrite):
             self._leave_table(edited)
             del fresh[LABELLED]
         for name in self._checksums.keys() - fresh.keys() - {LABELLED}:
@@ -148,31 +201,83 @@ class Revision:
     @property
     def _source(self) -> str:
         name = self.model.summary.source
+        if len(self.model.summary.files) > 1:
+            return f"a copy of {LABELLED} that has the added rows"
         return f"the fitted file ({name})" if name else "the fitted file"
 
     def _writers(self, edited: Fitted) -> dict[str, Callable[[Path], object]]:
         """A report that has no documents never gains them."""
-        if not (self._rows and self.output):
+        if not self._rows:
             return {}
-        (documents, columns), summary = self._rows, edited.summary
+        (documents, columns), summary = self._rows_of(edited), edited.summary
         has_documents = summary.report_has_documents and not lacks_documents(self.folder / REPORT)
         breakdowns = Breakdowns.read(documents.table, ReportColumns(), columns)
         delimiter = self._table.delimiter if self._table else ","  # as the user saved it
-        analysis = analysis_of(edited, documents, self.output, breakdowns, self.folder)
+        analysis = analysis_of(edited, documents, self._output_of(edited), breakdowns, self.folder)
+        self.analysis = analysis
         found = writers(analysis, documents, self.folder, has_documents, delimiter)
-        return {name: found[name] for name in found if self._table or name in self._checksums}
+        are_wanted = self._table or self._grown  # only the table can keep an added file's rows
+        return {name: found[name] for name in found if are_wanted or name in self._checksums}
 
-    def _is_corrected(self, table: Table) -> bool:
-        assert self.output
-        return has_corrections(table, self.model, self.model.edited_topics.read(self.output))
+    def _rows_of(self, edited: Fitted) -> Rows:
+        """Undoing an added file takes its rows out again."""
+        if self._grown:
+            return self._grown[0]
+        (documents, columns), count = self.rows, edited.summary.documents
+        kept = [edit.file for edit in edited.summary.edits if edit.file]
+        files = [edit.file for edit in self.model.summary.edits if edit.file]
+        if kept != files[: len(kept)]:
+            raise TanNtmError(
+                f"{self.folder} has a table, which lacks the added texts. Save the model in "
+                "another folder, or add the file with `tan-ntm add`."
+            )
+        if count == self.model.summary.documents:
+            return documents, columns
+        brought = [name for file in files[len(kept) :] for name in file.columns]
+        return documents.first(count, without=brought), edited.summary.report_columns
+
+    def _output_of(self, edited: Fitted) -> NetworkOutput:
+        if self._grown:
+            return self._grown[1]
+        is_alike = edited.summary.accepted == self.model.summary.accepted  # which bring words
+        if is_alike and edited.summary.documents == self.model.summary.documents:
+            return self.own_output
+        return edited.run(self._rows_of(edited)[0].texts)
+
+    @cached_property
+    def _typed(self) -> Typed:
+        is_theirs = self._table and LABELLED in companions.users_own(self.folder)
+        return self._typed_in(self._table) if self._table and is_theirs else {}
+
+    def _typed_in(self, table: Table) -> Typed:
+        return typed_cells(table, self.model, self.model.topics_of(self.own_output))
+
+    def _taking(
+        self, typed: Typed, model: Fitted, learns: bool, new: Collection[str] = ()
+    ) -> Fitted:
+        # scikit-learn is slow to import.
+        from tan_ntm_tf.apps.topics.review.recording import with_answers
+
+        shown, summary = self.model, model.summary
+        answers = corrections(typed, shown, shown.topics_of(self.own_output), summary, new)
+        if answers.new and not learns:
+            raise InputError(
+                f"No topic is named {min(answers.new.values())[:60]!r}. To make it one, give the "
+                "table to `tan-ntm review` as --read"
+            )
+        self._is_taken |= typed == self._typed
+        codes = {row: own for row, own in answers.codes.items() if row < summary.documents}
+        answers = replace(answers, codes=codes)
+        return with_answers(model, self._output_of(model), answers, "corrected", learns, True)
 
     def _leave_table(self, edited: Fitted) -> None:
         """Its numbers stay right if only the names change."""
         cause = f"{self.folder / LABELLED} has your corrections or notes in its topics' columns"
         before, after = ([t.without_names() for t in m.topics] for m in (self.model, edited))
-        if before != after:
+        if before != after or len(edited.coded) != len(self.model.coded):
             raise TanNtmError(
-                f"{cause}, so nothing was changed. Move them to a column of your own, or give "
-                "--overwrite (in Python, overwrite=True), which keeps a copy."
+                f"{cause}, so nothing was changed. {self._obstacle}. Mend that, move notes to a "
+                "column of your own, or give --overwrite (in Python, overwrite=True), which keeps "
+                "a copy."
             )
         warn(f"{cause}, so it keeps the old names.")

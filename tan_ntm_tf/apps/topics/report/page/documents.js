@@ -61,7 +61,7 @@ export function showMore() {
 }
 
 function item(place) {
-  const { id, text, topic, mention, percent, value, marks } = corpus(), own = text[place];
+  const { id, text, topic, mention, coded, percent, value, marks } = corpus(), own = text[place];
   const attended = [];
   for (let n = 0; n < marks[place].length; n += 3) {
     attended.push([marks[place][n], marks[place][n + 1], `level-${marks[place][n + 2]}`]);
@@ -77,9 +77,10 @@ function item(place) {
   const details = [element("bdi", {}, id[place]), ...facets().map((name) => facetOf(name, place))];
   if ((value[place] ?? null) !== null) details.push(`${byId("filters").dataset.value} ${value[place]}`);
   const name = element("bdi", {}, topicName(topic[place]));
-  details.push(topic[place] < 0 ? name : element("a", { href: `#topic-${topic[place]}` }, name, ` ${percent[place]}%`));
+  details.push(topic[place] < 0 ? name : element("a", { href: `#topic-${topic[place]}` }, name, coded[place] ? "" : ` ${percent[place]}%`));
   const others = (mention[place] ?? []).filter((each) => each !== topic[place]);
   if (others.length) details.push(element("bdi", {}, `mentions ${others.map(topicName).join("; ")}`));
+  if (coded[place]) details.push(element("b", {}, "coded"));
   const footer = element("small", {}, ...details.flatMap((each) => [" · ", each]).slice(1));
   const made = element("li", { tabIndex: -1 }, paragraph, footer);
   if (end - start < own.length) {
@@ -109,7 +110,7 @@ function marked(text, spans, start, end) {
 }
 
 export function saveDocuments() {
-  const { text, topic, mention, period, value, saved } = corpus();
+  const { text, topic, mention, coded, period, value, saved } = corpus();
   const columns = Object.entries(saved.first).map(([name, cells]) => [name, (place) => cells[place]]);
   columns.push(
     ["text", (place) => saved.text[place] ?? text[place]],
@@ -120,6 +121,7 @@ export function saveDocuments() {
   if (period.length) columns.push(["period", (place) => period[place] < 0 ? "" : facetOf("period", place)]);
   if (saved.valueTitle) columns.push([saved.valueTitle, (place) => value[place]]);
   if (mention.length) columns.push(["mentions", (place) => saved.mentions[mention[place].join(",")]]);
+  if (coded.length) columns.push(["coded", (place) => coded[place] ? "yes" : ""]);
   const header = columns.map(([name]) => name);
   const rows = chosen.map((place) => columns.map(([, cellOf]) => cellOf(place)));
   saveCsv([header, ...rows], byId("filters").dataset.sample ? "selection-of-the-sample.csv" : "selection.csv");

@@ -9,7 +9,7 @@ const cards = all(".topic").map((card) => ({
 }));
 
 const SMALL = "(max-width: 820px), (max-height: 500px)"; // as in report.css
-const quoted = (word) => /^[\w./=,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+export const shellWord = (word) => /^[\w./=,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function showCommand() {
   const groups = new Map(cards.map(({ topic }) => [topic, [topic]]));
@@ -27,7 +27,7 @@ function showCommand() {
   ];
   const folder = byId("edits").dataset.folder.replace(/^-/, "./-");
   byId("edits").hidden = !flags.length;
-  byId("command").textContent = ["tan-ntm", "topics", folder, ...flags].map(quoted).join(" ");
+  byId("command").textContent = ["tan-ntm", "topics", folder, ...flags].map(shellWord).join(" ");
   byId("copy").textContent = "Copy";
 }
 

@@ -5,11 +5,12 @@ import { saveDocuments, showDocuments, showMore } from "./documents.js";
 import { all, byId, document, history, scrollTo } from "./dom.js";
 import { offerEdits } from "./edits.js";
 import { drawDots } from "./map.js";
+import { showReview } from "./review.js";
 
 // After a jump the focus follows, so that the keyboard goes on from there.
 function show(isJump) {
   const { target, options } = current();
-  const named = byId(target)?.matches(".view, .topic") ? byId(target) : byId("overview");
+  const named = byId(target)?.matches(".view, .topic, .view-part") ? byId(target) : byId("overview");
   const view = named.closest(".view");
   for (const each of all(".view")) each.classList.toggle("current", each === view);
   document.body.classList.toggle("by-top", options.count === "top");
@@ -28,6 +29,7 @@ function show(isJump) {
     if (named === view) scrollTo(0, 0);
     else named.scrollIntoView();
   }
+  if (view.id === "review") showReview(named === view);
 }
 
 function showCues() {

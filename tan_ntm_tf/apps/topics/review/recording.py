@@ -1,0 +1,121 @@
+"""Taking people's codes into a model, as one edit: they win, they teach, and they check."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words, listed_words, npmi_of
+from tan_ntm_tf.apps.topics.model.coded_rows import JUDGED, UNSEEN, CodedRows, Origin
+from tan_ntm_tf.apps.topics.model.fitted import Fitted
+from tan_ntm_tf.apps.topics.model.results import MENTIONED, NetworkOutput
+from tan_ntm_tf.apps.topics.model.steps import Lesson
+from tan_ntm_tf.apps.topics.model.summary import Edit, Topic
+from tan_ntm_tf.apps.topics.review.checking import checked
+from tan_ntm_tf.apps.topics.review.examples import FEWEST, examples, origins
+from tan_ntm_tf.apps.topics.review.learning import Learner, with_cuts
+from tan_ntm_tf.apps.topics.review.names import Answers
+from tan_ntm_tf.metrics import Coherence
+
+
+def with_answers(
+    model: Fitted,
+    output: NetworkOutput,
+    answers: Answers,
+    origin: Origin,
+    learns: bool = True,
+    is_typed: bool = False,
+) -> Fitted:
+    """`output` is of its own rows. If it has these answers already, it is given back as it is."""
+    coding, numbers = model.coding(output), [*model.summary.numbers, *answers.new]
+    is_whole = dict(zip(coding.rows.tolist(), np.all(coding.status == JUDGED, axis=1), strict=True))
+    earlier, codes = coding.columns(), {}
+    for row, own in answers.codes.items():
+        columns = [*map(numbers.index, own)]
+        if columns != earlier.get(row) or not is_whole[row]:
+            codes[row] = columns
+    if not codes and not (learns and _has_more_to_learn(model)):
+        return model
+    new = CodedRows.of(origin, 1 + len(model.summary.edits), codes, output.keys, len(numbers))
+    return with_coded_rows(model, output, [new] if codes else [], answers.new, learns, is_typed)
+
+
+def with_coded_rows(
+    model: Fitted,
+    output: NetworkOutput,
+    coded: Sequence[CodedRows],
+    new: Mapping[int, str],
+    learns: bool = True,
+    is_typed: bool = False,
+) -> Fitted:
+    """`coded` has a column for each topic and each `new` one, in the order of their numbers."""
+    count, every = sum(len(each.rows) for each in coded), [*model.coded, *coded]
+    learns = bool(new) or (learns and _teachers(every) >= FEWEST)
+    edit = Edit(model.topics, is_typed=is_typed, coded=count, learned=learns, new=sorted(new))
+    model, learner = replace(with_blank_topics(model, edit, new), coded=every), None
+    if learns:
+        learner = Learner.of(model, output)
+        model = with_lesson(model, output, _lesson(model, output, learner))
+    return checked(model.recounted(output), output, learner)
+
+
+def with_blank_topics(model: Fitted, edit: Edit, new: Mapping[int, str]) -> Fitted:
+    """With that edit, and in place of any lesson of it one that teaches nothing."""
+    blanks = (Topic(number, name, [], 0.0, None) for number, name in new.items())
+    topics = sorted([*model.topics, *blanks], key=lambda topic: topic.topic)
+    summary = replace(model.summary, topics=topics, edits=[*model.summary.edits, edit])
+    widths = len(model.lexicon.words), len(summary.first_topics)
+    words, members = (np.full((len(new), width), 1 / width, np.float32) for width in widths)
+    none = np.zeros(0, np.float32)
+    lessons = [
+        Lesson(none, 0.0, none, 0.0, none, none, 0.0, False, words, members)
+    ] * edit.has_lesson
+    arrays = replace(model.arrays, lessons=[*model.arrays.lessons, *lessons])
+    return replace(model, summary=summary, arrays=arrays)
+
+
+def with_lesson(model: Fitted, output: NetworkOutput, lesson: Lesson) -> Fitted:
+    """In place of its last. The topics that come with it get the words of their texts."""
+    *earlier, blank = model.arrays.lessons
+
+    def having(words: np.ndarray, members: np.ndarray) -> Fitted:
+        own = replace(lesson, words=words.astype(np.float32), members=members.astype(np.float32))
+        return replace(model, arrays=replace(model.arrays, lessons=[*earlier, own]))
+
+    model = having(blank.words, blank.members)
+    if not (columns := [*map(model.summary.column, model.summary.edits[-1].new)]):
+        return model
+    has = model.topics_of(output, by_passage=True).mentions.astype(np.float32)
+    has_word = output.corpus.sparse_counts().sign()
+    spread = has_word.sum(axis=0)
+    weights = describing_words(has.T @ has_word, has.sum(axis=0), spread)[columns, 1:]
+    words = normalize(weights + 1e-9 * np.maximum(spread[1:], 0.5) / spread.max(), "l1")
+    model = having(words, normalize(has.T[columns] @ output.proportions + 1e-9, "l1"))
+
+    topics, scorer = list(model.topics), Coherence(output.corpus.without_empty())
+    listed = listed_words(words, model.lexicon.words)
+    for column, own, own_weights in zip(columns, listed, weights, strict=True):
+        if own_weights.any():
+            topics[column] = replace(topics[column], words=own, npmi=npmi_of(own, scorer))
+    return model.with_topics(topics)
+
+
+def _teachers(coded: Sequence[CodedRows]) -> int:
+    return len({row for each in coded if each.origin != "fit" for row in each.rows.tolist()})
+
+
+def _has_more_to_learn(model: Fitted) -> bool:
+    latest = [edit for edit in model.summary.edits if edit.coded or edit.learned][-1:]
+    return bool(latest) and not latest[0].learned and _teachers(model.coded) >= FEWEST
+
+
+def _lesson(model: Fitted, output: NetworkOutput, learner: Learner) -> Lesson:
+    coding = model.coding(output)
+    taught = examples(model, coding, learner.before, learner.is_blank)
+    lesson = learner.learn(taught)
+    lesson = with_cuts(lesson, learner.chances(lesson)[learner.before.is_counted], taught)
+    rows = np.sum(coding.status[origins(model, coding) != "fit"] > UNSEEN, axis=0)
+    least = lesson.least if rows.max() >= FEWEST else MENTIONED
+    is_taught = (rows >= FEWEST) | learner.is_blank
+    return replace(lesson, taught=is_taught.astype(np.float32), least=least)
