@@ -37,7 +37,7 @@ def main(script: str, *arguments: str) -> int:
         needs = (
             "lda" in methods,
             options.scheduler,
-            script in ("labelled", "plus", "peers", "mentions"),
+            script in ("labelled", "plus", "peers", "mentions", "review"),
         )
         parts = [part for part, is_needed in zip(OPTIONAL, needs, strict=True) if is_needed]
     elif script in TOOLS:

@@ -14,7 +14,7 @@ RESULTS = ROOT / "reproduce" / "results"
 
 # The scripts whose records lie apart, and their folder within a data set's.
 APART = {
-    **{script: script for script in ("runtime", "peers", "labelled", "plus", "mentions")},
+    **{script: script for script in ("runtime", "peers", "labelled", "plus", "mentions", "review")},
     **dict.fromkeys(("table5", "table7"), "keyphrases"),
 }
 PROFILES = ("demo", "cpu", "paper")
@@ -60,6 +60,28 @@ MENTION_LABELS = {
     "coded-300": "300 coded rows",
     "nothing": "No codebook",
 }
+# A review's settings were chosen on the first of these alone.
+REVIEW_TUNING = (
+    "hotels",
+    "restaurants",
+    "agnews-skewed",
+    "airline",
+    "banking77",
+    "20ng-raw",
+    "patient-feedback",
+    "stackoverflow-skewed",
+)
+REVIEW_KEPT_BACK = (
+    "patients",
+    "bbc",
+    "bills",
+    "clinc",
+    "finance-complaints",
+    "home-assistant",
+    "gnad",
+    "abstracts-zh",
+)
+REVIEWED = {name: (LABELLED | CODED)[name] for name in (*REVIEW_TUNING, *REVIEW_KEPT_BACK)}
 # The rules for names were chosen on other corpora than these.
 NAMED = ("20ng-raw", "clinc", "home-assistant", "patient-feedback", "snippets")
 DEMO_DATASETS = ("news", "planted")

@@ -27,6 +27,7 @@ from reproduce.render.results import Results, our_records
 from reproduce.studies.keyphrases.tables import samples_as_text, table5
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.keywords.tables import keywords
+from reproduce.studies.mentions.review_tables import review
 from reproduce.studies.mentions.tables import mentions
 from reproduce.studies.plus.labelled_tables import labelled
 from reproduce.studies.plus.tables import parts, peers
@@ -44,6 +45,7 @@ PEERS = Study("reproduce.studies.plus.peers", PEER_LABELS, "npmi", is_timed=True
 SUBJECTS = Study("reproduce.studies.plus.labelled", LABELLED_LABELS, "nmi", is_timed=True)
 PARTS = Study("reproduce.studies.plus.parts", {"tan-plus": "tan-plus"}, "nmi", is_timed=True)
 MENTIONS = Study("reproduce.studies.mentions.cells", MENTION_LABELS, "f1.ours")
+REVIEW = Study("reproduce.studies.mentions.review", {"names": MENTION_LABELS["names"]}, "held")
 KEYPHRASES = Study("reproduce.studies.keyphrases.cells", KEYPHRASE_LABELS, "scores.map@5")
 KEYWORDS = Study(
     "reproduce.studies.keywords.cells",
@@ -172,6 +174,15 @@ OTHER_SCRIPTS = [
         [*CODED],
         accepts=[*CODED],
         tables=mentions,
+    ),
+    Script(
+        "review",
+        "Lets people's labels play the reviewer, and holds the corrected shares to the true ones.",
+        REVIEW,
+        ["names"],
+        [*catalogue.REVIEWED],
+        accepts=[*catalogue.REVIEWED],
+        tables=review,
     ),
     Script(
         "readings",

@@ -6,12 +6,13 @@ A `Job` names one run, and can be sent to another machine. The study's `plan` tu
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import cast
+from types import ModuleType
+from typing import Any, cast
 
 from reproduce.data.inputs import Inputs
 from reproduce.paper.settings import Changes
@@ -80,6 +81,18 @@ class Cell:
             save(self.path.with_suffix(""))
         write_record(self.path, record := {**self.identity, **results})
         return record
+
+
+def digest_of_constants(modules: Iterable[ModuleType], kinds: Any = int | float) -> str:
+    """So that a record of other settings is not reused. It cannot notice a change of logic."""
+    return fingerprint(
+        {
+            f"{module.__name__}.{name}": value
+            for module in modules
+            for name, value in vars(module).items()
+            if name.isupper() and isinstance(value, kinds)
+        }
+    )
 
 
 def fingerprint(identity: Record) -> str:

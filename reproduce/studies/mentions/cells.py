@@ -11,7 +11,7 @@ import numpy as np
 
 from reproduce.catalogue import CODED, CODED_ROWS, MENTION_LABELS, SEVERAL_CODES
 from reproduce.data.inputs import Inputs
-from reproduce.engine.cells import Cell, Job, fingerprint
+from reproduce.engine.cells import Cell, Job, digest_of_constants
 from reproduce.engine.provenance import provenance
 from reproduce.records import Record
 from reproduce.studies.mentions import scores
@@ -81,14 +81,7 @@ def plan(job: Job, inputs: Inputs) -> Cell:
 
 
 def recipe() -> str:
-    """A digest of the constants, so that a record of other ones is not reused."""
-    constants = {
-        f"{module.__name__}.{name}": value
-        for module in (mentions, mention_training, subjects, tone)
-        for name, value in vars(module).items()
-        if name.isupper() and isinstance(value, int | float)
-    }
-    return fingerprint(constants)
+    return digest_of_constants([mentions, mention_training, subjects, tone])
 
 
 def measure(corpus: CodedCorpus, given: str, seed: int, embeddings: Any = None) -> Record:

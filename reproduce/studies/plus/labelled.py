@@ -11,7 +11,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from reproduce.catalogue import CROSSED, LABELLED, LABELLED_LABELS, STEERED_LABELS
 from reproduce.data.inputs import Inputs
-from reproduce.engine.cells import Cell, Job, fingerprint
+from reproduce.engine.cells import Cell, Job, digest_of_constants
 from reproduce.records import Record
 from reproduce.studies.plus.peers import run_tool, tool_settings
 from tan_ntm_tf.apps.topics.fitting import anchors, groups, neighbours, topic_words
@@ -89,15 +89,8 @@ def describe_corpus(name: str, texts: list[str], labels: list[str]) -> Record:
 
 
 def recipe() -> str:
-    """A digest of the default model's constants, so that a record of other ones is not reused."""
     modules = neighbours, groups, anchors, topic_words, fitting, word_attention, sentences
-    constants = {
-        f"{module.__name__}.{name}": value
-        for module in modules
-        for name, value in vars(module).items()
-        if name.isupper() and isinstance(value, int | float | tuple)
-    }
-    return fingerprint(constants)
+    return digest_of_constants(modules, int | float | tuple)
 
 
 def described(topics: list[list[str]], tops: list[int], documents: list[str]) -> Record:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reproduce.render.results import our_records
-from reproduce.studies.mentions import scores
+from reproduce.studies.mentions import review, scores
 from reproduce.studies.mentions.cells import CodedCorpus, measure, recipe
 from tests.helpers import csv_text, write
 from tests.reviews import opinions
@@ -30,3 +30,19 @@ def test_planted_codes_are_found_and_one_topic_for_each_text_misses_half(tmp_pat
 
 def test_our_records_are_of_todays_recipe():
     assert {run["config"]["model"]["recipe"] for run in our_records(None, "mentions")} == {recipe()}
+    assert {run["config"]["model"]["recipe"] for run in our_records(None, "review")} == {
+        review.recipe()
+    }
+
+
+def test_a_plain_sample_needs_the_rows_that_the_textbook_says():
+    assert review.plain_rows(0.5, 0.1, 10**6) == pytest.approx(384, abs=4)
+    assert review.plain_rows(0.5, 0.1, 1000) == pytest.approx(278, abs=3)
+
+
+def test_a_review_of_planted_codes_is_worth_more_than_its_rows(tmp_path):
+    rows = [[text, "; ".join(answer)] for text, answer in zip(*opinions(), strict=True)]
+    corpus = CodedCorpus.read(write(tmp_path / "a.csv", csv_text([["text", "codes"], *rows])))
+    found = review.measure(corpus, 0, rows=40, draws=2, embeddings="builtin")
+    assert min(found["codes"]["plain_rows"]) > 80
+    assert np.all(np.less(found["codes"]["error"], found["codes"]["error_plain"]))
