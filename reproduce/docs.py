@@ -102,6 +102,7 @@ def _blocks() -> dict[str, str]:
         *_tables_of("labelled"),
         *_tables_of("plus"),
         *_tables_of("mentions"),
+        *_tables_of("review"),
         times_table(json.loads((RESULTS / "mention-times.json").read_bytes())),
         names_table(json.loads((RESULTS / "names.json").read_bytes())),
         encoders_table([*map(read_record, sorted((RESULTS / "encoders").glob("*.json")))]),

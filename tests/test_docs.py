@@ -2,15 +2,19 @@
 
 import json
 import re
+import shlex
 from operator import attrgetter
 from types import SimpleNamespace
 
 import pytest
 from matplotlib import pyplot
+from openpyxl import load_workbook
 
 from tan_ntm_tf import layers
+from tan_ntm_tf.apps.topics.fitting.codebook import as_seeds
 from tan_ntm_tf.models import TanNtm
-from tests.helpers import ROOT, python_examples
+from tests.helpers import ROOT, csv_text, python_examples, write
+from tests.reviews import reviews
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "CHANGELOG.md"]
 
@@ -28,15 +32,31 @@ def test_the_python_pages_examples_run(tmp_path, monkeypatch):
     names = {}
     exec("\n".join(python_examples(ROOT / "docs" / "python.md")), names)
     assert names["proportions"].shape == (300, 8)
+    assert names["model"].checked_table()["rows"].tolist() == [60] * 8
 
 
-def test_the_worked_example_goes_from_a_raw_file_to_a_codebook(tmp_path, monkeypatch):
+def test_the_worked_example_goes_from_a_raw_file_to_checked_counts(tan_ntm, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(python_examples(DOCS / "steering.md")[0], names)
-    coded = names["coded"]
-    for name, word in {"Fires": "bushfire", "Cricket": "wicket", "Middle East": "Arafat"}.items():
-        assert (coded[coded["text"].str.contains(word)]["top_topic_name"] == name).mean() > 0.7
+    names, truth = {"food": "Meals", "hotel": "Rooms", "post": "Delivery"}, []
+    for month, name in enumerate(["january", "february"], start=1):
+        texts, themes = reviews(300, seed=month)
+        rows = ([text, f"2024-0{month}-{10 + n % 18}"] for n, text in enumerate(texts))
+        write(tmp_path / f"{name}.csv", csv_text([["text", "day"], *rows]))
+        truth += [names[theme] for theme in themes]
+
+    script = re.findall(r"```sh\n(.*?)```", (DOCS / "review.md").read_text(), re.DOTALL)[0]
+    for line in script.splitlines():
+        if line.startswith("#"):
+            book = load_workbook("sheet.xlsx")
+            for row, _, _, codes, _ in [*book.active][1:]:
+                codes.value = truth[row.value - 1]
+            book.save("sheet.xlsx")
+        else:
+            assert tan_ntm(*shlex.split(line)[1:])[0] == 0
+    topics = json.loads(tan_ntm("topics", "feedback", "--json")[1])
+    shares = {topic["name"]: topic["checked"]["share"] for topic in topics}
+    assert shares == pytest.approx({n: truth.count(n) / 600 for n in names.values()}, abs=0.02)
+    assert [*as_seeds("codebook.csv")] == [*shares]
 
 
 def test_the_mirrored_example_trains():

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from dateutil import parser
@@ -121,6 +121,7 @@ class _Past(parser.parserinfo):
 ENGLISH = _Past()
 
 
+@lru_cache(2**16)  # an edit reads its dates to check them, and again for the report
 def _parse(text: str, date_format: str | None) -> date | None:
     text = re.sub(r"^(\d+)\.0+$", r"\1", text[:80])  # a column with gaps holds floats
     try:

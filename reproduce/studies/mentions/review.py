@@ -78,7 +78,7 @@ def measure(
         found.append([(own.share, own.low, own.high) for t in topics[:count] if (own := t.checked)])
         plain.append(corpus.has[[*codes]].mean(axis=0))
 
-    share, low, high = np.moveaxis(found, 2, 0)
+    share, low, high = np.moveaxis(np.array(found), 2, 0)
     widths = np.mean(high - low, axis=0)
     figures = {
         "share": true,

@@ -374,3 +374,33 @@ def test_of_three_topics_the_two_that_share_words_are_related():
     centred = favoured - favoured.mean(axis=0)
     similar = similarities(centred @ centred.T)
     assert [related(similar, topic) for topic in range(3)] == [[1], [0], []]
+
+
+def test_a_sample_is_coded_by_keyboard_across_a_reload_and_read_back(browser, tmp_path):
+    model = TopicModel(3, embeddings="builtin").fit(TEXTS).rename({1: f"={MARKUP}", 2: "Post"})
+    drawn, page = model.review(), browser.new_page(offline=True)
+    page.goto(model.report(TEXTS, tmp_path / "a.html").as_uri() + "#review")
+    assert page.inner_text("#to-code").split() == drawn["text"][0].split()
+
+    def press(*keys):
+        for key in keys:
+            is_key = key in ("Enter", "Delete", "ArrowLeft", "ArrowRight")
+            (page.keyboard.press if is_key else page.keyboard.type)(key)
+
+    press("Enter", "Delete", "Enter", "ArrowRight", "Delete", "pos", "Enter", "1", "Enter", "Enter")
+    page.reload()
+    assert page.inner_text("#progress").startswith("Text 5 of")
+    press("Delete", "Sweets", "Enter", "Enter")
+    with page.expect_download() as saving:
+        page.click("#save-codes")
+    saving.value.save_as(tmp_path / "review.csv")
+    assert page.locator("img").count() == 0
+    page.close()
+
+    with pytest.warns(UserWarning, match="skipped"):
+        found = model.read_review(tmp_path / "review.csv").document_table(TEXTS)
+    found = found.iloc[drawn["row"][:5] - 1].fillna({"mentions": "none", "coded": ""})
+    assert found["coded"].tolist() == ["yes", "yes", "", "yes", "yes"]
+    both = f"{model.topics_[1].name_in_a_list}; Post"
+    assert found["mentions"].iloc[[1, 3, 4]].tolist() == ["none", both, "Sweets"]
+    assert found["top_topic_name"].iloc[3] == "Post"

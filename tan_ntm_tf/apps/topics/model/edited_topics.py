@@ -78,7 +78,7 @@ class EditedTopics:
             for number, new in edit.split:
                 self._split(number, new, next(splits))
             if edit.has_lesson:
-                self._add(edit.new, lesson := next(lessons))
+                self._learn(edit.new, lesson := next(lessons))
                 if lesson.taught.any() and (edit is last or not edit.learned):
                     self.steps.append(lesson)
             self._steps_after.append(len(self.steps))
@@ -155,14 +155,13 @@ class EditedTopics:
         halves = [self.numbers.index(old), self.numbers.index(new)]
         self.words[halves] = widened(split.words, self.words.shape[1])
 
-    def _add(self, numbers: Sequence[int], lesson: Lesson) -> None:
-        if not numbers:
-            return
-        moves = self._move([[number] for number in self.numbers], new=numbers)
-        self.words, self.members = moves.T @ self.words, self.members @ moves
-        columns = [*map(self.numbers.index, numbers)]
-        self.words[columns] = widened(lesson.words, self.words.shape[1])
-        self.members[:, columns] = lesson.members.T
+    def _learn(self, numbers: Sequence[int], lesson: Lesson) -> None:
+        if numbers:
+            moves = self._move([[number] for number in self.numbers], new=numbers)
+            self.words, self.members = moves.T @ self.words, self.members @ moves
+            self.members[:, [*map(self.numbers.index, numbers)]] = lesson.members.T
+        own = widened(lesson.words, self.words.shape[1])
+        self.words = np.where(lesson.words.any(axis=1, keepdims=True), own, self.words)
 
     def _move(
         self, heirs: Sequence[Sequence[int]], split: Split | None = None, new: Sequence[int] = ()

@@ -148,10 +148,8 @@ class Lesson:
     taught: NDArray[np.float32]  # 1 or 0 for each topic
     least: float  # the lowest chance of a top topic
     displaces: bool  # whether a text that it takes loses its other mentions
-    # A row for each topic that comes with it: its words' distribution, and the network's
-    # proportions in its texts.
-    words: NDArray[np.float32]
-    members: NDArray[np.float32]
+    words: NDArray[np.float32]  # each topic's distribution from then on, or zeros if it stays
+    members: NDArray[np.float32]  # the network's proportions in the texts of each new topic
 
     @cached_property
     def attention(self) -> WordAttention:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from tan_ntm_tf.apps.checks import DOCUMENTS_PER_TOPIC
 from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words, listed_words, npmi_of
 from tan_ntm_tf.apps.topics.model.coded_rows import JUDGED, UNSEEN, CodedRows, Origin
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
@@ -16,6 +17,7 @@ from tan_ntm_tf.apps.topics.review.checking import checked
 from tan_ntm_tf.apps.topics.review.examples import FEWEST, examples, origins
 from tan_ntm_tf.apps.topics.review.learning import Learner, with_cuts
 from tan_ntm_tf.apps.topics.review.names import Answers
+from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.metrics import Coherence
 
 
@@ -65,8 +67,9 @@ def with_blank_topics(model: Fitted, edit: Edit, new: Mapping[int, str]) -> Fitt
     blanks = (Topic(number, name, [], 0.0, None) for number, name in new.items())
     topics = sorted([*model.topics, *blanks], key=lambda topic: topic.topic)
     summary = replace(model.summary, topics=topics, edits=[*model.summary.edits, edit])
-    widths = len(model.lexicon.words), len(summary.first_topics)
-    words, members = (np.full((len(new), width), 1 / width, np.float32) for width in widths)
+    is_new = np.array([[topic.topic in new] for topic in topics], np.float32)
+    words = normalize(is_new * np.ones(len(model.lexicon.words), np.float32), "l1")
+    members = np.full((len(new), len(summary.first_topics)), 1 / len(summary.first_topics), "f4")
     none = np.zeros(0, np.float32)
     lessons = [
         Lesson(none, 0.0, none, 0.0, none, none, 0.0, False, words, members)
@@ -76,29 +79,40 @@ def with_blank_topics(model: Fitted, edit: Edit, new: Mapping[int, str]) -> Fitt
 
 
 def with_lesson(model: Fitted, output: NetworkOutput, lesson: Lesson) -> Fitted:
-    """In place of its last. The topics that come with it get the words of their texts."""
+    """In place of its last. The topics that it teaches get the words of the texts they now have."""
     *earlier, blank = model.arrays.lessons
 
     def having(words: np.ndarray, members: np.ndarray) -> Fitted:
         own = replace(lesson, words=words.astype(np.float32), members=members.astype(np.float32))
         return replace(model, arrays=replace(model.arrays, lessons=[*earlier, own]))
 
-    model = having(blank.words, blank.members)
-    if not (columns := [*map(model.summary.column, model.summary.edits[-1].new)]):
-        return model
-    has = model.topics_of(output, by_passage=True).mentions.astype(np.float32)
-    has_word = output.corpus.sparse_counts().sign()
-    spread = has_word.sum(axis=0)
-    weights = describing_words(has.T @ has_word, has.sum(axis=0), spread)[columns, 1:]
-    words = normalize(weights + 1e-9 * np.maximum(spread[1:], 0.5) / spread.max(), "l1")
-    model = having(words, normalize(has.T[columns] @ output.proportions + 1e-9, "l1"))
+    has = (
+        having(blank.words, blank.members).topics_of(output, by_passage=True).mentions.astype("f4")
+    )
+    new = [*map(model.summary.column, model.summary.edits[-1].new)]
+    members = has.T[new] @ output.proportions + 1e-9
+    words = _words(lesson, has, output.corpus)
+    is_described = (lesson.taught > 0) & words.any(axis=1)
+    is_described &= (has.sum(axis=0) >= DOCUMENTS_PER_TOPIC) | blank.words.any(axis=1)
 
     topics, scorer = list(model.topics), Coherence(output.corpus.without_empty())
-    listed = listed_words(words, model.lexicon.words)
-    for column, own, own_weights in zip(columns, listed, weights, strict=True):
-        if own_weights.any():
-            topics[column] = replace(topics[column], words=own, npmi=npmi_of(own, scorer))
-    return model.with_topics(topics)
+    words = normalize(words + 1e-9 * words.max(axis=1, keepdims=True), "l1")  # none is impossible
+    for column, own in enumerate(listed_words(words, model.lexicon.words)):
+        if is_described[column]:
+            topic = topics[column]
+            ours = topic.suggested_name or ("" if topic.is_named else topic.name)
+            topics[column] = replace(
+                topic, words=own, npmi=npmi_of(own, scorer), suggested_name=ours
+            )
+    words = np.where(is_described[:, None], words, blank.words)
+    return having(words, members / members.sum(axis=1, keepdims=True)).with_topics(topics)
+
+
+def _words(lesson: Lesson, has: np.ndarray, corpus: Corpus) -> np.ndarray:
+    """Weights for each topic. Of its texts' words, those that raise the topic count most."""
+    has_word = corpus.sparse_counts().sign()
+    weights = describing_words(has.T @ has_word, has.sum(axis=0), has_word.sum(axis=0))
+    return np.asarray(weights * np.exp(lesson.scores - lesson.scores.max(axis=0)).T)[:, 1:]
 
 
 def _teachers(coded: Sequence[CodedRows]) -> int:
