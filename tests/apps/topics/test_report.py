@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from datetime import date, timedelta
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -380,7 +381,7 @@ def test_a_sample_is_coded_by_keyboard_across_a_reload_and_read_back(browser, tm
     model = TopicModel(3, embeddings="builtin").fit(TEXTS).rename({1: f"={MARKUP}", 2: "Post"})
     drawn, page = model.review(), browser.new_page(offline=True)
     page.goto(model.report(TEXTS, tmp_path / "a.html").as_uri() + "#review")
-    assert page.inner_text("#to-code").split() == drawn["text"][0].split()
+    assert page.inner_text("#to-code").split() == unescape(drawn["text"][0]).split()
 
     def press(*keys):
         for key in keys:
