@@ -85,7 +85,8 @@ class LstmEncoder(EmbeddingEncoder):
         is_word = ops.not_equal(token_ids, 0)
         # cuDNN refuses a row that is all padding, so even an empty document takes one step.
         is_first = ops.equal(ops.arange(ops.shape(token_ids)[1]), 0)
-        # The mask only saves work, as padding comes last. With one, JAX would not use cuDNN.
-        mask = None if is_jax() else ops.logical_or(is_word, is_first)
+        # The mask only saves work, as padding comes last. With one, only TensorFlow uses cuDNN.
+        is_tensorflow = keras.backend.backend() == "tensorflow"
+        mask = ops.logical_or(is_word, is_first) if is_tensorflow else None
         states = self.lstm(self.embedding(token_ids), mask=mask)
         return states * ops.cast(is_word, states.dtype)[:, :, None]

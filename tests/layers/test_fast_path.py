@@ -1,6 +1,7 @@
 """The CPU kernels against the literal layers, and the literal layers against cuDNN's demands."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -112,3 +113,21 @@ def test_the_fused_optimiser_moves_weights_as_the_stock_one_does():
         pairs = zip(*(getattr(model, name).get_weights() for model in (fused, stock)), strict=True)
         for weight, wanted in pairs:
             np.testing.assert_allclose(weight, wanted, atol=2e-5)
+
+
+@pytest.mark.parametrize("backend", ["torch", "jax"])
+def test_other_backends_get_no_mask_and_the_same_states(backend, monkeypatch):
+    """Given a mask, Keras leaves cuDNN there for a loop in Python."""
+    encoder, masks = tiny_model(fast=False).encoder, []
+    token_ids = np.array([[3, 1, 2, 0, 0], [0, 0, 0, 0, 0], [1, 2, 3, 4, 1]])
+    expected, stock = encoder(token_ids), encoder.lstm
+
+    def spy(sequences, mask):
+        masks.append(mask)
+        return stock(sequences, mask=mask)
+
+    elsewhere = SimpleNamespace(backend=SimpleNamespace(backend=lambda: backend))
+    monkeypatch.setattr("tan_ntm_tf.layers.encoder.keras", elsewhere)
+    monkeypatch.setitem(vars(encoder), "lstm", spy)
+    np.testing.assert_allclose(encoder(token_ids), expected, atol=1e-6)
+    assert masks == [None]
