@@ -377,6 +377,7 @@ def test_of_three_topics_the_two_that_share_words_are_related():
     assert [related(similar, topic) for topic in range(3)] == [[1], [0], []]
 
 
+@pytest.mark.filterwarnings("ignore:.*no known word")
 def test_a_sample_is_coded_by_keyboard_across_a_reload_and_read_back(browser, tmp_path):
     model = TopicModel(3, embeddings="builtin").fit(TEXTS).rename({1: f"={MARKUP}", 2: "Post"})
     drawn, page = model.review(), browser.new_page(offline=True)

@@ -1,4 +1,5 @@
 // Coding a random sample, one text at a time. It ends in the file that `review --read` takes.
+import { current } from "./address.js";
 import { saveCsv } from "./csv.js";
 import { byId, element } from "./dom.js";
 import { shellWord } from "./edits.js";
@@ -92,13 +93,17 @@ function saveCodes() {
   saveCsv([sheet.columns, ...rows], "review.csv");
 }
 
+// The keys work wherever the focus is, unless another control needs them.
 function onKey(event) {
-  const typed = event.target.value;
+  const isOurs = event.target === byId("code") || !event.target.matches("a, button, input, select, .scroll, #to-code");
+  if (!isOurs || current().target !== "review" || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (event.key.length === 1) byId("code").focus({ preventScroll: true });
+  const typed = byId("code").value;
   const enter = () => fold(typed.trim()) === "none" && !listed.length ? untick() : listed.length && toggle(listed[marker][1]);
   const actions = typed.trim()
     ? { Enter: enter, ArrowDown: () => listChoices(typed, marker + 1), ArrowUp: () => listChoices(typed, marker - 1), Escape: () => listChoices("") }
     : { Enter: confirmText, Delete: untick, "-": untick, ArrowLeft: () => goTo(work.place - 1), ArrowRight: () => goTo(work.place + 1) };
-  if (!actions[event.key] || event.isComposing || event.altKey || event.metaKey || event.ctrlKey) return;
+  if (!actions[event.key] || event.isComposing) return;
   event.preventDefault();
   if (!event.repeat || event.key !== "Enter") actions[event.key](); // a held key must not agree to all
 }
@@ -109,7 +114,8 @@ export function showReview(takesFocus) {
     sheet = JSON.parse(byId("sheet").textContent);
     const folder = byId("read-command").dataset.folder.replace(/^-/, "./-");
     byId("read-command").textContent = `tan-ntm review ${shellWord(folder)} --read review.csv`;
-    Object.assign(byId("code"), { onkeydown: onKey, oninput: ({ target }) => listChoices(target.value) });
+    addEventListener("keydown", onKey);
+    byId("code").oninput = ({ target }) => listChoices(target.value);
     const buttons = { confirm: confirmText, untick, back: () => goTo(work.place - 1), skip: () => goTo(work.place + 1), "save-codes": saveCodes };
     for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
     // A phone would raise its keyboard at every tap.
