@@ -144,3 +144,16 @@ def test_the_codebook_seeds_the_same_topics(model, tan_ntm, tmp_path):
     )
     assert again.get_feature_names_out().tolist() == first.codebook()["name"].tolist()
     assert np.mean(again.predict(FIRST) == first.predict(FIRST)) > 0.95
+
+
+def test_a_report_without_documents_names_no_offer_and_compares_groups(model, tan_ntm, tmp_path):
+    private = [text.replace("battery", "Zorblatt").replace("The", "Zorblatt:") for text in GADGETS]
+    rows = ([900 + n, text, "20/02/2024", n % 2] for n, text in enumerate([*LATER, *private[:24]]))
+    source = write(tmp_path / "week3.csv", csv_text([HEADER, *rows]))
+    assert "zorblatt" in tan_ntm("add", model, source)[1].lower()
+    flags = "--no-documents", "--group-by", "rating", "--out", tmp_path / "a.html"
+    assert tan_ntm("report", model, model / "labelled.csv", *flags)[0] == 0
+    offered = (tmp_path / "a.html").read_text()
+    assert tan_ntm("topics", model, "--accept", 3)[0] == 0
+    assert tan_ntm("report", model, model / "labelled.csv", *flags)[0] == 0
+    assert "zorblatt" not in (offered + (tmp_path / "a.html").read_text()).lower()

@@ -109,7 +109,8 @@ def coded_odds(grouping: Grouping, labels: Groups, count: int) -> Vectors:
         odds[:, used] = 0
         return odds
     vectors = np.hstack([grouping.vectors, grouping.neighbours.vectors])
-    with warnings.catch_warnings(action="ignore"):  # that most labels have one row, or of its steps
+    # It warns that most labels have one row, and that it has stopped after its steps.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         rule = LogisticRegression(C=7, max_iter=100).fit(vectors[is_coded], labels[is_coded])
     odds[:, used] = np.log(rule.predict_proba(vectors) + 1e-9)
     return odds

@@ -11,7 +11,7 @@ from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.fitting.stages import learn, prepare
 from tan_ntm_tf.apps.topics.fitting.starting_groups import Start
 from tan_ntm_tf.apps.topics.model import tone
-from tan_ntm_tf.apps.topics.model.coded_rows import CodedRows
+from tan_ntm_tf.apps.topics.model.coded_rows import UNSEEN, CodedRows
 from tan_ntm_tf.apps.topics.model.edited_topics import EditArrays
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import NetworkOutput, in_parts
@@ -139,4 +139,6 @@ def _coded_rows(known: Known, output: NetworkOutput, topics: int) -> CodedRows:
         row: [columns[key(code)] for code in known.codes[row] or ()]
         for row in known.coded_rows.tolist()
     }
-    return CodedRows.of("fit", 0, codes, output.keys, topics)
+    coded = CodedRows.of("fit", 0, codes, output.keys, topics)
+    coded.status[:, len(columns) :] = UNSEEN  # the fit discovered those
+    return coded

@@ -86,7 +86,8 @@ def with_ordinary_labels(groups: Breakdown, model: Fitted) -> Breakdown:
         labels[n] = f"Group {number}"
         places.append(n)  # by size, since the order of the names would give some away
     places += range(len(places), len(labels))
-    return Breakdown(groups.title, [labels[n] for n in places], np.argsort(places)[pooled.parts])
+    parts = np.argsort(places)[pooled.parts]
+    return Breakdown(groups.title, [labels[n] for n in places], parts, groups.values)
 
 
 def _ordinary_words(model: Fitted, output: NetworkOutput, columns: list[int]) -> set[str]:

@@ -17,7 +17,7 @@ from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words, listed_
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import FITS, MENTIONED, Floats, NetworkOutput
 from tan_ntm_tf.apps.topics.model.settings import BUILTIN, TopicSettings
-from tan_ntm_tf.apps.topics.model.summary import Edit, Offer, default_name
+from tan_ntm_tf.apps.topics.model.summary import Edit, Offer, Topic, default_name, with_names
 from tan_ntm_tf.apps.topics.review.examples import Examples
 from tan_ntm_tf.apps.topics.review.learning import Learner
 from tan_ntm_tf.apps.topics.review.recording import with_blank_topics, with_lesson
@@ -65,13 +65,16 @@ def accepted(
 ) -> tuple[Fitted, NetworkOutput]:
     """The model with those offers as topics, and its output for its rows, which has more words."""
     offers = _chosen(model, choices)
-    taken = {topic.name for topic in model.topics}
-    new = {o.topic: f"{o.name} ({o.topic})" if o.name in taken else o.name for o in offers}
+    new = [
+        Topic(own.topic, "", [], 0.0, None, suggested_name=own.name)  # which may be private
+        for own in offers
+    ]
+    new, numbers = with_names([*model.topics, *new])[len(model.topics) :], [t.topic for t in new]
     grown = _knowing(model, output, offers)
     edit = Edit(
         model.topics,
         is_typed=is_typed,
-        new=sorted(new),
+        new=numbers,
         accepted=True,
         words=len(grown.lexicon.words) - len(model.lexicon.words),
         offers=[offer for offer in model.summary.offers if offer not in offers],
@@ -83,7 +86,7 @@ def accepted(
     targets = np.zeros((len(rows), len(model.topics)), bool)
     for offer in offers:
         targets[:, model.summary.column(offer.topic)] = np.isin(rows, offer.rows)
-    is_new = np.isin(model.summary.numbers, [*new])
+    is_new = np.isin(model.summary.numbers, numbers)
     lesson = Learner.of(model, output).learn(Examples(rows, targets, targets | is_new))
     lesson = replace(lesson, taught=is_new.astype(np.float32), least=MENTIONED, displaces=True)
     return with_lesson(model, output, lesson).recounted(output), output

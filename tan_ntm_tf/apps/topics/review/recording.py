@@ -1,6 +1,6 @@
 """Taking people's codes into a model, as one edit: they win, they teach, and they check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,21 +40,23 @@ def with_answers(
     if not codes and not (learns and _has_more_to_learn(model)):
         return model
     new = CodedRows.of(origin, 1 + len(model.summary.edits), codes, output.keys, len(numbers))
-    return with_coded_rows(model, output, [new] if codes else [], answers.new, learns, is_typed)
+    topics = [Topic(number, name, [], 0.0, None) for number, name in answers.new.items()]
+    return with_coded_rows(model, output, [new] if codes else [], topics, learns, is_typed)
 
 
 def with_coded_rows(
     model: Fitted,
     output: NetworkOutput,
     coded: Sequence[CodedRows],
-    new: Mapping[int, str],
+    new: Sequence[Topic],
     learns: bool = True,
     is_typed: bool = False,
 ) -> Fitted:
     """`coded` has a column for each topic and each `new` one, in the order of their numbers."""
     count, every = sum(len(each.rows) for each in coded), [*model.coded, *coded]
     learns = bool(new) or (learns and _teachers(every) >= FEWEST)
-    edit = Edit(model.topics, is_typed=is_typed, coded=count, learned=learns, new=sorted(new))
+    numbers = sorted(topic.topic for topic in new)
+    edit = Edit(model.topics, is_typed=is_typed, coded=count, learned=learns, new=numbers)
     model, learner = replace(with_blank_topics(model, edit, new), coded=every), None
     if learns:
         learner = Learner.of(model, output)
@@ -62,12 +64,11 @@ def with_coded_rows(
     return checked(model.recounted(output), output, learner)
 
 
-def with_blank_topics(model: Fitted, edit: Edit, new: Mapping[int, str]) -> Fitted:
+def with_blank_topics(model: Fitted, edit: Edit, new: Sequence[Topic]) -> Fitted:
     """With that edit, and in place of any lesson of it one that teaches nothing."""
-    blanks = (Topic(number, name, [], 0.0, None) for number, name in new.items())
-    topics = sorted([*model.topics, *blanks], key=lambda topic: topic.topic)
+    topics = sorted([*model.topics, *new], key=lambda topic: topic.topic)
     summary = replace(model.summary, topics=topics, edits=[*model.summary.edits, edit])
-    is_new = np.array([[topic.topic in new] for topic in topics], np.float32)
+    is_new = np.array([[topic.topic in edit.new] for topic in topics], np.float32)
     words = normalize(is_new * np.ones(len(model.lexicon.words), np.float32), "l1")
     members = np.full((len(new), len(summary.first_topics)), 1 / len(summary.first_topics), "f4")
     none = np.zeros(0, np.float32)

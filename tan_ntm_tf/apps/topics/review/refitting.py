@@ -42,19 +42,20 @@ def fit(
     )
 
     used = (t for t, has in zip(earlier.topics, coding.has.T, strict=True) if has.any())
-    lost = {topic.topic: topic.name for topic in used if topic.topic not in model.summary.numbers}
-    gone = [f"Gone: {number} ({name})" for number, name in lost.items()]
+    lost = [replace(t, checked=None) for t in used if t.topic not in model.summary.numbers]
+    gone = [f"Gone: {topic.topic} ({topic.name})" for topic in lost]
     notes = [note for note in model.summary.notes if note not in gone]
     notes += [f"{len(coding.rows):,} rows keep the codes that they had."] * bool(len(coding.rows))
     notes += [NO_SAMPLE] * (has_sample and not keeps_sample)
+    names = {topic.name for topic in lost}
     topics = [
-        replace(t, name=f"{t.name} ({t.topic})") if t.name in lost.values() else t
-        for t in model.topics
+        replace(t, name=f"{t.name} ({t.topic})") if t.name in names else t for t in model.topics
     ]
     model = replace(model, summary=replace(model.summary, topics=topics, notes=notes))
     if not len(coding.rows):
         return model, output
-    coded = _carried(earlier, coding, sorted([*model.summary.numbers, *lost]), output, keeps_sample)
+    numbers = sorted(topic.topic for topic in (*topics, *lost))
+    coded = _carried(earlier, coding, numbers, output, keeps_sample)
     return with_coded_rows(model, output, coded, lost, learns=keeps_sample), output
 
 
