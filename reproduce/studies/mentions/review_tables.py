@@ -36,9 +36,9 @@ def review(results: Results) -> list[Table]:
     sections["Both"], settings = [_row("Mean", every)], every[0]["config"]["model"]
     header = [
         "Corpus",
-        "Held",
-        "Held if rare",
-        "Worth",
+        "Interval holds",
+        "For rare labels",
+        "Rows that it is worth",
         "Error before",
         "Error after",
         "Error of the sample alone",
@@ -47,8 +47,8 @@ def review(results: Results) -> list[Table]:
         f"Each model is fitted once, with the labels' names as its seeds. The labels of "
         f"{settings['rows']} random rows then play the reviewer, in {settings['draws']} draws. "
         "Each figure is a mean over the draws and the labels.",
-        "Held is how often the 95% interval holds the true share, and a rare label has under "
-        f"{RARE:.0%} of the texts. Worth is how many times as many rows a plain random sample "
+        "The first two figures say how often the 95% interval holds the true share. A rare label "
+        f"has under {RARE:.0%} of the texts. A review is worth the rows that a plain random sample "
         "needs for an interval as narrow. An error is the distance from the true share, in points.",
     ]
     rows: list[Row] = [
@@ -68,7 +68,7 @@ def _row(label: str, runs: Sequence[Record]) -> Row:
 
     pairs = (zip(run["codes"]["share"], run["codes"]["held"], strict=True) for run in runs)
     rare = [own for each in pairs if (own := [held for share, held in each if share < RARE])]
-    worth = mean("plain_rows") / runs[0]["config"]["model"]["rows"]
+    worth = mean("plain_rows")
     errors = (f"{100 * mean(name):.1f}" for name in ("error_before", "error", "error_plain"))
     if_rare = f"{fmean(map(fmean, rare)):.1%}" if rare else ""
-    return [label, f"{mean('held'):.1%}", if_rare, f"{worth:.2f}", *errors]
+    return [label, f"{mean('held'):.1%}", if_rare, f"{worth:,.0f}", *errors]

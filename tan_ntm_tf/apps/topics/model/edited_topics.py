@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.topics.model.results import NO_TOPIC, Floats, NetworkOutput, RowTopics
-from tan_ntm_tf.apps.topics.model.steps import Lesson, Move, ReadTexts, Split, Texts, Words, one_hot
+from tan_ntm_tf.apps.topics.model.steps import (
+    Lesson,
+    Move,
+    ReadTexts,
+    Split,
+    State,
+    Texts,
+    Words,
+    one_hot,
+)
 from tan_ntm_tf.apps.topics.model.summary import Edit, TopicSummary
 from tan_ntm_tf.corpus import Corpus
 
@@ -92,13 +101,10 @@ class EditedTopics:
         if not self.steps:
             joined = texts.joined(proportions)
             return joined, ops.argmax(joined, axis=1), chances
-        chosen = one_hot(ops, texts.joined(proportions))
+        state = State(proportions, one_hot(ops, texts.joined(proportions)), chances)
         for step in self.steps:
-            if chances is not None:
-                assert isinstance(texts, Words)
-                chances = step.chances(chances, texts, proportions)
-            before, proportions = proportions, step.proportions(ops, proportions, texts)
-            chosen = step.choices(ops, chosen, before, proportions, texts)
+            state = step.apply(ops, state, texts)
+        proportions, chosen, chances = state
         choices = ops.where(ops.max(chosen, axis=1) > 0, ops.argmax(chosen, axis=1), NO_TOPIC)
         return texts.joined(proportions), choices, chances
 

@@ -1,11 +1,11 @@
 """What one edit does to texts' proportions, top topics and chances.
 
-The first two take `ops`, which is NumPy, or `keras.ops` inside an exported graph.
+`ops` is NumPy, or `keras.ops` inside an exported graph.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,14 @@ class Split:
 
     weights: Floats  # by word id
     words: Floats  # the distribution of each half
+
+
+class State(NamedTuple):
+    """Each passage's proportions and chances, and each document's top topic, one-hot or zero."""
+
+    proportions: Any
+    chosen: Any
+    chances: Any  # which are None in a graph
 
 
 class Texts(Protocol):
@@ -80,6 +88,12 @@ class Move:
     moves: Any
     split: Split | None = None
 
+    def apply(self, ops: Any, before: State, texts: Any) -> State:
+        after = self.proportions(ops, before.proportions, texts)
+        chosen = self.choices(ops, before.chosen, before.proportions, after, texts)
+        chances = None if before.chances is None else self.chances(before.chances, texts)
+        return State(after, chosen, chances)
+
     def proportions(self, ops: Any, before: Any, texts: Texts) -> Any:
         after = before @ self.moves
         if self.split:
@@ -107,7 +121,7 @@ class Move:
             after[:, column] = before[:, self.moves[:, column] > 0].max(axis=1)
         return after
 
-    def chances(self, before: NDArray[Any], texts: Words, proportions: Any = None) -> NDArray[Any]:
+    def chances(self, before: NDArray[Any], texts: Words) -> NDArray[Any]:
         """A half has those that lean its way."""
         after = self.highest(before)
         if self.split:
@@ -156,22 +170,25 @@ class Lesson:
         scores = self.scores.astype(float)
         return WordAttention(scores, np.ones(len(scores)), self.bias, self.sharpness)
 
-    def proportions(self, ops: Any, before: Any, texts: Texts) -> Any:
-        learned = self._learned(ops, before, texts)
+    def apply(self, ops: Any, before: State, texts: Any) -> State:
+        shares, chances = before.proportions, before.chances
+        logits = texts.evidence(self.attention) + self.bias + self.trust * ops.sqrt(shares)
+        learned = _logistic(ops, logits + ops.sqrt(texts.proportions) @ self.mixing) * self.taught
         left = 1 - ops.max(learned, axis=1, keepdims=True)
-        return _as_shares(ops, learned + left * before * (1 - self.taught))
+        after = _as_shares(ops, learned + left * shares * (1 - self.taught))
 
-    def choices(self, ops: Any, chosen: Any, before: Any, after: Any, texts: Texts) -> Any:
-        learned = texts.joined(self._learned(ops, before, texts))
-        is_taken = self._takes(ops, learned, texts.joined(before))[:, None]
-        return ops.where(is_taken, one_hot(ops, learned), chosen * (1 - self.taught))
+        whole = texts.joined(learned)
+        is_taken = self._takes(ops, whole, texts.joined(shares))[:, None]
+        chosen = ops.where(is_taken, one_hot(ops, whole), before.chosen * (1 - self.taught))
+        if chances is not None:
+            learned = learned * (texts.corpus.lengths > 0)[:, None]
+            chances = self.with_tops(learned, chances, shares, texts.output.fit_scores)
+        return State(after, chosen, chances)
 
-    def chances(self, before: NDArray[Any], texts: Words, proportions: Any = None) -> NDArray[Any]:
-        if not isinstance(texts, ReadTexts):  # clauses, which are only ranked
-            learned = _logistic(np, texts.evidence(self.attention) + self.bias)
-            return np.where(self.taught, learned, before)
-        learned = self._learned(np, proportions, texts) * (texts.corpus.lengths > 0)[:, None]
-        return self.with_tops(learned, before, proportions, texts.output.fit_scores)
+    def chances(self, before: NDArray[Any], texts: Words) -> NDArray[Any]:
+        """By the attention alone, which is enough to rank a text's clauses."""
+        learned = _logistic(np, texts.evidence(self.attention) + self.bias)
+        return np.where(self.taught, learned, before)
 
     def with_tops(self, learned: Any, before: Any, proportions: Any, fit_scores: Floats) -> Chances:
         """A text mentions its top topic. One that fits no topic needs a `SURE` chance."""
@@ -182,10 +199,6 @@ class Lesson:
         tops = np.flatnonzero(is_taken), learned[is_taken].argmax(axis=1)
         after[tops] = np.maximum(after[tops], MENTIONED)
         return np.asarray(after, np.float32)
-
-    def _learned(self, ops: Any, before: Any, texts: Texts) -> Any:
-        logits = texts.evidence(self.attention) + self.bias + self.trust * ops.sqrt(before)
-        return _logistic(ops, logits + ops.sqrt(texts.proportions) @ self.mixing) * self.taught
 
     def _takes(self, ops: Any, learned: Any, before: Any) -> Any:
         """Whether it gives a text its top topic. One that was not taught is harder to unseat."""

@@ -33,13 +33,12 @@ def origins(model: Fitted, coding: Coding) -> NDArray[np.str_]:
 
 
 def examples(model: Fitted, coding: Coding, before: RowTopics, is_blank: Any) -> Examples:
-    """The coded rows come first. Those of the fit are left out, as the network knows them."""
-    kinds = origins(model, coding)
-    own = Examples(coding.rows, coding.has, (coding.status > UNSEEN) | is_blank).where(
-        kinds != "fit"
-    )
-    corrected = int(np.sum(kinds == "corrected"))
-    wanted = FOR_A_CORRECTION * corrected - (len(own.rows) - corrected)
+    """`is_blank` says which topics only codes have made."""
+    is_correction, is_known = origins(model, coding) == "corrected", coding.status > UNSEEN
+    # Until enough rows could have had such a topic, those from before it count as lacking it.
+    is_known |= is_blank & (is_known[~is_correction].sum(axis=0) < FEWEST)
+    own = Examples(coding.rows, coding.has, is_known)
+    wanted = FOR_A_CORRECTION * is_correction.sum() - np.sum(~is_correction)
     wanted = max(0, wanted, FOR_A_FEW if len(own.rows) < FEWEST else 0)
     uncoded = np.setdiff1d(np.flatnonzero(before.is_counted), coding.rows)
     rows = np.random.default_rng(0).permutation(uncoded)[:wanted]

@@ -117,6 +117,7 @@ def _words(lesson: Lesson, has: np.ndarray, corpus: Corpus) -> np.ndarray:
 
 
 def _teachers(coded: Sequence[CodedRows]) -> int:
+    """The coded rows that the fit did not have."""
     return len({row for each in coded if each.origin != "fit" for row in each.rows.tolist()})
 
 
