@@ -1,4 +1,4 @@
-"""TAKG's scores of ranked keyphrases. docs/tags-and-keywords.md defines them."""
+"""TAKG's scores of ranked keyphrases. docs/tags.md defines them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

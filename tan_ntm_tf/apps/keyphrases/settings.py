@@ -13,7 +13,7 @@ MIN_POSTS = 5
 MIN_POSTS_TO_HOLD_OUT = 200  # with fewer, a tenth is too few to judge an epoch by
 MAX_HELD_OUT = 1_000
 EPOCHS_WITHOUT_HOLDING_OUT = 30
-DEFAULT_ENCODER: TopicEncoder = "none"  # of a user's tagger: docs/tags-and-keywords.md says why
+DEFAULT_ENCODER: TopicEncoder = "none"  # of a user's tagger: docs/tags.md says why
 MAX_TOP = 50  # keyphrases for a post: the width of the beam
 
 
