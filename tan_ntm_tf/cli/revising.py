@@ -1,6 +1,5 @@
 """Opening a saved topic model, to apply it or to change it."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,7 @@ from tan_ntm_tf.apps.topics.storage.companions import LABELLED, users_own
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.devices import spare_memory, start_keras
-from tan_ntm_tf.errors import TanNtmError, say
+from tan_ntm_tf.errors import TanNtmError, say, warn
 
 if TYPE_CHECKING:
     from tan_ntm_tf.apps.topics.model.fitted import Fitted
@@ -19,8 +18,10 @@ def load(folder: Path, with_corrections: bool = False) -> "Fitted":
     """`with_corrections` also takes those in its table that no edit has saved yet."""
     say(f"Preset: {TOPIC_FOLDER.summary(folder).preset_note}")
     if with_corrections and LABELLED in users_own(folder):
-        with suppress(TanNtmError):  # a sorted table stops only an edit
+        try:
             return corrected(revise(folder))
+        except TanNtmError:
+            warn(f"{LABELLED} no longer has the model's rows, so no correction in it is followed.")
     return open_model(folder)
 
 
@@ -45,6 +46,8 @@ def corrected(revision: "Revision", onto: "Fitted | None" = None) -> "Fitted":
     model = revision.corrected(onto)
     if model is not (onto or revision.model):
         say(f"From the corrections in {LABELLED}: {model.summary.edits[-1]}.")
+    if revision.obstacle:
+        warn(f"Some of what is typed in {LABELLED} is not followed. {revision.obstacle}.")
     return model
 
 

@@ -225,6 +225,12 @@ def print_checked(summary: TopicSummary) -> None:
     print(
         f"These are shares of mentions, by a random sample of {summary.reviewed:,} reviewed rows."
     )
+    if (latest := [edit.file for edit in summary.edits if edit.file or edit.coded][-1:]) and latest[
+        0
+    ]:
+        print(
+            printable(f"It has no row of {latest[0].name}, so they assume the same errors there.")
+        )
     if summary.rows_to_halve:
         print(f"About {summary.rows_to_halve:,} more rows would halve the intervals.")
 

@@ -1,4 +1,4 @@
-"""The Topic Context Model's scores of keyword sets. docs/tags.md defines them."""
+"""The Topic Context Model's scores of keyword sets. docs/keywords.md defines them."""
 
 from collections.abc import Sequence, Set
 from statistics import fmean

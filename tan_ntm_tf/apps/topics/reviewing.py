@@ -70,7 +70,7 @@ class Reviewing(Exploring):
         from tan_ntm_tf.apps.topics.review.adding import file_name, unseen_rows, with_file
 
         own, texts = self._own_output(X).documents, as_texts(new)
-        if unseen := [texts[place] for place in unseen_rows(own, texts)]:
+        if unseen := [texts[place] for place in unseen_rows([*zip(own)], [*zip(texts)])]:
             name = file_name(self._model.summary, str(name))
             model, self._documents = with_file(self._model, [*own, *unseen], name)
             self._adopt(model)

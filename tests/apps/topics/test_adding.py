@@ -130,9 +130,16 @@ def test_the_next_sample_catches_up_with_an_added_file_and_exports(model, tmp_pa
 
 
 def test_bare_texts_are_repeats_only_where_the_files_overlap():
-    assert unseen_rows(["ok", "fine", *FIRST], ["ok", *LATER]) == [*range(81)]
-    assert unseen_rows(["ok", *FIRST], ["ok", "ok", *FIRST[-50:], "new"]) == [1, 52]
-    assert unseen_rows([("ok", 1), ("ok", 2)], [("ok", 2), ("ok", 3)]) == [1]
+    def unseen(old, new):
+        return unseen_rows([*zip(old)], [*zip(new)])
+
+    assert unseen(["ok", "fine", *FIRST], ["ok", *LATER]) == [*range(81)]
+    assert unseen(["ok", *FIRST], ["ok", "ok", *FIRST[-50:], "new"]) == [1, 52]
+    short = random.Random(0).choices(["ok", "good", "bad"], k=300)
+    assert unseen(short[:200], short[200:]) == [*range(100)]
+    assert unseen(short[:200], short[150:210]) == [*range(50, 60)]
+    assert unseen(short, short[100:200]) == []
+    assert unseen_rows([("ok", 1), ("ok", 2)], [("ok", 2), ("ok", 3)], are_named=True) == [1]
 
 
 def test_the_codebook_seeds_the_same_topics(model, tan_ntm, tmp_path):

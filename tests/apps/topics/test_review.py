@@ -139,6 +139,26 @@ def test_codes_survive_edits_and_refits(model, sheet, tan_ntm, tmp_path):
     assert halves["share"].isna().tolist() == [name.startswith("Stay") for name in halves["name"]]
 
 
+def test_a_sheet_means_the_topics_of_its_time_and_undoes_no_later_work(model, sheet, tan_ntm):
+    number = TopicModel.load(model)._model.summary.number
+    filled = table(sheet).replace({"codes": {"Meals": f"{number('Meals')}.0"}})
+    filled.assign(codes=[*filled["codes"][:60], *[""] * 60]).to_csv(sheet, index=False)
+    assert "Stopping early does not bias" in tan_ntm("review", model, "--read", sheet)[2]
+    assert tan_ntm("topics", model, "--split", number("Meals"), "--drop", number("Post"))[0] == 0
+    row = int(filled["row"][:60][filled["codes"] == "Rooms"].iloc[0]) - 1
+    corrected(model, mentions={row: "Sweets"})
+
+    filled.to_csv(sheet, index=False)
+    assert tan_ntm("review", model, "--read", sheet)[0] == 0
+    assert table(model / "labelled.csv")["mentions"][row] == "Sweets"
+    topics = TopicModel.load(model).topics_
+    assert [(t.name[:5], t.checked and t.checked.rows) for t in topics if t.name < "N"] == [
+        ("Meals", None)
+    ] * 2
+    assert {t.name: t.checked.rows for t in topics if t.checked} == {"Rooms": 120, "Sweets": 120}
+    assert min(topic.mention_share for topic in topics) > 0.05
+
+
 def test_a_workbook_has_no_formula_and_is_read_back(model, tan_ntm, tmp_path):
     path = tmp_path / "sheet.xlsx"
     assert tan_ntm("review", model, "--rows", 299, "--out", path)[0] == 0
@@ -186,6 +206,8 @@ def first_code(code):
         (first_code("Sweet"), "slip for 'Sweets'"),
         (first_code("17"), "names no topic"),
         (first_code("OK"), "names no topic"),
+        (first_code("Meals and Post"), "several topics"),
+        (first_code("ask the front desk about this one on Monday"), "a note"),
     ],
 )
 def test_a_bad_sheet_changes_nothing(model, sheet, tan_ntm, change, cause):
@@ -242,7 +264,14 @@ def test_corrections_in_the_table_win_and_block_no_edit(model, tan_ntm, tmp_path
 
 def test_a_new_name_in_the_table_needs_to_be_read(model, tan_ntm):
     rows = [row for row, text in enumerate(TEXTS) if "dessert" in text]
-    corrected(model, top_topic_name=dict.fromkeys(rows[:40], "Sweets"))
+    corrected(model, top_topic_name=dict.fromkeys(rows[:40], "Sweets") | {10: "Rooms"})
+    _, _, errors = tan_ntm(
+        "transform", model, model.parent / "in.csv", "--out", model.parent / "a.csv"
+    )
+    assert ("not followed" in errors, table(model.parent / "a.csv")["mentions"][10]) == (
+        True,
+        "Rooms",
+    )
     status, _, errors = tan_ntm("topics", model, "--drop", 0)
     assert (status, "No topic is named 'Sweets'" in errors) == (1, True)
     assert tan_ntm("review", model, "--read", model / "labelled.csv")[0] == 0

@@ -18,7 +18,7 @@ from tan_ntm_tf.apps.topics.report.checks import checked_rows, status
 from tan_ntm_tf.apps.topics.report.findings import RISK, findings, foremost
 from tan_ntm_tf.apps.topics.report.outcomes import outcomes
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, related
-from tan_ntm_tf.apps.topics.report.wording import counted, number_format, percent
+from tan_ntm_tf.apps.topics.report.wording import counted, number_format, percent, points
 from tan_ntm_tf.apps.topics.review.sheet import COLUMNS, draw
 from tan_ntm_tf.metrics import diversity
 from tan_ntm_tf.sheets.write import defused
@@ -52,7 +52,11 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        cut=excerpts.shortened, percent=percent, counted=counted, number="{:,}".format
+        cut=excerpts.shortened,
+        percent=percent,
+        points=points,
+        counted=counted,
+        number="{:,}".format,
     )
     model, assets = analysis.model, files(__package__) / "page"
     has_values = any(counting.means for counting in analysis.countings)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from sklearn.preprocessing import normalize
 
 from tan_ntm_tf.apps.checks import DOCUMENTS_PER_TOPIC
 from tan_ntm_tf.apps.topics.fitting.topic_words import describing_words, listed_words, npmi_of
-from tan_ntm_tf.apps.topics.model.coded_rows import JUDGED, UNSEEN, CodedRows, Origin
+from tan_ntm_tf.apps.topics.model.coded_rows import INFERRED, UNSEEN, CodedRows, Origin
 from tan_ntm_tf.apps.topics.model.fitted import Fitted
 from tan_ntm_tf.apps.topics.model.results import MENTIONED, NetworkOutput
 from tan_ntm_tf.apps.topics.model.steps import Lesson
@@ -30,16 +31,27 @@ def with_answers(
     is_typed: bool = False,
 ) -> Fitted:
     """`output` is of its own rows. If it has these answers already, it is given back as it is."""
-    coding, numbers = model.coding(output), [*model.summary.numbers, *answers.new]
-    is_whole = dict(zip(coding.rows.tolist(), np.all(coding.status == JUDGED, axis=1), strict=True))
-    earlier, codes = coding.columns(), {}
+    numbers = [*model.summary.numbers, *answers.new]
+    # A sheet that is read again must not undo a correction that came after it.
+    rivals = [each for each in model.coded if each.origin != "corrected" or origin == "corrected"]
+    earlier, codes = replace(model, coded=rivals).coding(output).columns(), {}
+    proportions = model.edited_topics.read(output).proportions if answers.halves else None
+
+    def column(row: int, number: int) -> int:
+        if proportions is None or number >= 0:
+            return numbers.index(number)
+        halves = map(numbers.index, answers.halves[number])
+        return max(halves, key=lambda half: (half in earlier.get(row, ()), proportions[row, half]))
+
     for row, own in answers.codes.items():
-        columns = [*map(numbers.index, own)]
-        if columns != earlier.get(row) or not is_whole[row]:
+        columns = [*dict.fromkeys(column(row, number) for number in own)]
+        if columns != earlier.get(row):
             codes[row] = columns
     if not codes and not (learns and _has_more_to_learn(model)):
         return model
     new = CodedRows.of(origin, 1 + len(model.summary.edits), codes, output.keys, len(numbers))
+    new.status[:, np.isin(numbers, [*answers.unseen])] = UNSEEN
+    new.status[:, np.isin(numbers, [*chain(*answers.halves.values())])] = INFERRED
     topics = [Topic(number, name, [], 0.0, None) for number, name in answers.new.items()]
     return with_coded_rows(model, output, [new] if codes else [], topics, learns, is_typed)
 

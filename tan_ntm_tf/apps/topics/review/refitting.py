@@ -56,7 +56,7 @@ def fit(
         return model, output
     numbers = sorted(topic.topic for topic in (*topics, *lost))
     coded = _carried(earlier, coding, numbers, output, keeps_sample)
-    return with_coded_rows(model, output, coded, lost, learns=keeps_sample), output
+    return with_coded_rows(model, output, coded, lost), output
 
 
 def _carried(

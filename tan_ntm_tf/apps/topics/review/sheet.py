@@ -23,8 +23,8 @@ COLUMNS = ROW, TEXT, SUGGESTION, CODES, PLACE = "row", "text", "suggestion", "co
 ROWS, MOST_ROWS = 200, 100_000
 SHOWN = 30_000  # characters of a text, which a cell of a workbook can hold
 SKIPPED = 0.1  # of a sample, beyond which it may be biased
-# How the rows were drawn, by which model, and a row's place among them.
-MARK = re.compile(r"(random|uncertain)-([0-9a-f]{8})-(\d+)-of-(\d+)")
+# How the rows were drawn, from which model after how many edits, and a row's place among them.
+MARK = re.compile(r"(random|uncertain)-([0-9a-f]{8})-(\d{1,9})-(\d{1,9})-of-(\d{1,9})")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def draw(
             _shown(output.documents[row]),
             "; ".join(model.topics[k].name_in_a_list for k in _suggested(found, row)) or NONE,
             None,
-            f"{kind}-{fit}-{place:0{digits}}-of-{len(chosen)}",
+            f"{kind}-{fit}-{len(model.summary.edits)}-{place:0{digits}}-of-{len(chosen)}",
         ]
         for place, row in enumerate(chosen, start=1)
     ]
@@ -73,12 +73,14 @@ def read_sheet(
     lines = [line for line in table.rows if any(as_text(cell).strip() for cell in line)]
     cells = {column: [line[n] for line in lines] for n, column in reversed([*enumerate(names)])}
 
-    kind, drawn = _drawing(cells[PLACE], model, table) if PLACE in cells else ("", len(lines))
+    kind, edits, drawn, places = "", None, len(lines), [*range(1, len(lines) + 1)]
+    if PLACE in cells:
+        kind, edits, drawn, places = _drawing(cells[PLACE], model, table)
     rows = _rows(cells[ROW], model, table)
     if TEXT in cells:
         _require_texts(cells[TEXT], [output.documents[row] for row in rows], rows, table)
     _require_unsorted(cells[CODES], table, is_drawn=bool(kind))
-    answers = as_answers(dict(zip(rows, cells[CODES], strict=True)), model.summary, new)
+    answers = as_answers(dict(zip(rows, cells[CODES], strict=True)), model.summary, new, edits)
     if not answers.codes:
         raise _refusal(f"No row of {name} is coded", f"Fill in its column {CODES!r}, and save it")
 
@@ -86,11 +88,16 @@ def read_sheet(
     if not kind:
         warning = f"{name} has no column {PLACE!r}, so its rows do not count as a random sample."
     elif kind == "random" and skipped > SKIPPED * drawn:
+        last = max(place for place, row in zip(places, rows, strict=True) if row in answers.codes)
         warning = (
-            f"{skipped:,} of the {drawn:,} rows were skipped, so the sample may be biased. It is "
-            "not if you coded from the top and then stopped. Otherwise code those rows too, with "
-            f"{NONE!r} where no topic fits, and read the sheet again."
+            f"{skipped:,} of the {drawn:,} rows were skipped, so the sample may be biased. Code "
+            f"those too, with {NONE!r} where no topic fits, and read the sheet again."
         )
+        if last - len(answers.codes) <= SKIPPED * last:
+            warning = (
+                f"The last {drawn - last:,} of the {drawn:,} rows were skipped. Stopping early "
+                "does not bias the sample, but it widens the intervals."
+            )
     return FilledSheet(answers, "random" if kind == "random" else "chosen", warning)
 
 
@@ -123,11 +130,11 @@ def _fit_id(model: Fitted) -> str:
     return checksum_of([summary.seed, summary.files[0][1], *own])[:8]
 
 
-def _drawing(cells: Sequence[Cell], model: Fitted, table: Table) -> tuple[str, int]:
-    """How the rows were drawn, and how many."""
+def _drawing(cells: Sequence[Cell], model: Fitted, table: Table) -> tuple[str, int, int, list[int]]:
+    """How the rows were drawn, after how many edits, how many there were, and their places."""
     name, marks = table.source, [MARK.fullmatch(as_text(cell).strip()) for cell in cells]
     found = [mark for mark in marks if mark]
-    if len(found) < len(marks) or len({mark.group(1, 2, 4) for mark in found}) != 1:
+    if len(found) < len(marks) or len({mark.group(1, 2, 3, 5) for mark in found}) != 1:
         raise _refusal(
             f"Not all rows of {name} are from one sheet, by its column {PLACE!r}",
             "Take out the rows that were added",
@@ -136,13 +143,13 @@ def _drawing(cells: Sequence[Cell], model: Fitted, table: Table) -> tuple[str, i
         raise _refusal(
             f"{name} was drawn from another model", "Give that model, or draw a new sheet"
         )
-    places = [int(mark[3]) for mark in found]
+    places = [int(mark[4]) for mark in found]
     if len({*places}) == len(places) and places != sorted(places):
         raise _refusal(
             f"The rows of {name} have been sorted, which can part codes from their texts",
             f"Sort the whole sheet by its column {PLACE!r}, and check a few codes",
         )
-    return found[0][1], int(found[0][4])
+    return found[0][1], int(found[0][3]), int(found[0][5]), places
 
 
 def _rows(cells: Sequence[Cell], model: Fitted, table: Table) -> list[int]:

@@ -1,6 +1,7 @@
 """Reading what someone has typed into the labelled table as their codes."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,7 +39,21 @@ def corrections(
         is_other = (has_top and first != tops[row]) or (MENTIONS in own and {*found} != {*had[row]})
         if is_other or own.get(CODED):
             codes[row] = found if has_top else _top_first(found, tops[row])
-    return Answers(codes, answers.new)
+    return replace(answers, codes=codes)
+
+
+def obstacle(typed: Typed, shown: Fitted, row_topics: RowTopics, summary: TopicSummary) -> str:
+    """Why these cells cannot be taken in passing. A new name may as well be a note."""
+    try:
+        new = corrections(typed, shown, row_topics, summary, ()).new
+    except InputError as error:
+        return str(error).partition(". Nothing was changed")[0]
+    if not new:
+        return ""
+    return (
+        f"No topic is named {min(new.values())[:60]!r}. To make it one, give the table to "
+        "`tan-ntm review` as --read"
+    )
 
 
 def _cell(row: int, typed: Mapping[str, str], had: Sequence[str]) -> str:

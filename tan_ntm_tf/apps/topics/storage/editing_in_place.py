@@ -29,9 +29,9 @@ from tan_ntm_tf.apps.topics.report.wording import counted
 from tan_ntm_tf.apps.topics.report.workbook import write_workbook
 from tan_ntm_tf.apps.topics.storage import companions
 from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK, Writers
-from tan_ntm_tf.apps.topics.storage.corrections import Typed, corrections
+from tan_ntm_tf.apps.topics.storage.corrections import Typed, corrections, obstacle
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
-from tan_ntm_tf.errors import InputError, TanNtmError, say, warn
+from tan_ntm_tf.errors import TanNtmError, say, warn
 from tan_ntm_tf.sheets.documents import Documents
 from tan_ntm_tf.sheets.table import Table
 
@@ -77,7 +77,7 @@ class Revision:
         self._rows = self._find_rows()
         self.analysis: Analysis | None = None  # of the report that it saved
         self._grown: tuple[Rows, NetworkOutput] | None = None
-        self._is_taken, self._obstacle = False, ""  # of what is typed in that table
+        self._is_taken, self.obstacle = False, ""  # of what is typed in that table
 
     @cached_property
     def output(self) -> NetworkOutput | None:
@@ -106,18 +106,22 @@ class Revision:
         return self.output
 
     def corrected(self, onto: Fitted | None = None) -> Fitted:
-        """With the corrections in the folder's table as codes, unless some cannot be read as such.
+        """With the corrections in the folder's table as codes, but for any `obstacle`.
 
         The model does not learn from them here, so that an edit changes no other row.
         """
         model = onto or self.model
         if self._is_taken or not self._typed:
             return model
-        try:
-            return self._taking(self._typed, model, learns=False)
-        except InputError as error:
-            self._obstacle = str(error).partition(". Nothing was changed")[0]
-            return model
+        found, good = self.model.topics_of(self.own_output), {}
+        verdicts: dict[tuple[tuple[str, str], ...], str] = {}
+        for row, cells in self._typed.items():
+            if (typed := tuple(cells.items())) not in verdicts:
+                verdicts[typed] = obstacle({row: cells}, self.model, found, model.summary)
+            if not verdicts[typed]:
+                good[row] = cells
+        self.obstacle = next(filter(None, verdicts.values()), "")
+        return self._taking(good, model, learns=False) if good else model
 
     def with_table(self, table: Table, new: Collection[str]) -> Fitted:
         """It takes and learns the corrections in its table, or in a copy of that."""
@@ -176,7 +180,8 @@ class Revision:
             cause = error if isinstance(error, NotFittedRowsError) else "it cannot be read"
             raise TanNtmError(
                 f"{path} no longer has the rows that were fitted: {cause}. Nothing was changed. "
-                f"Give {self._source} to `tan-ntm topics` as --documents, or move that table out "
+                "To keep any corrections in it, undo the sorting or save it as UTF-8. Otherwise "
+                f"give {self._source} to `tan-ntm topics` as --documents, or move that table out "
                 "of the folder."
             ) from error
         self._table = table
@@ -260,11 +265,6 @@ class Revision:
 
         shown, summary = self.model, model.summary
         answers = corrections(typed, shown, shown.topics_of(self.own_output), summary, new)
-        if answers.new and not learns:
-            raise InputError(
-                f"No topic is named {min(answers.new.values())[:60]!r}. To make it one, give the "
-                "table to `tan-ntm review` as --read"
-            )
         self._is_taken |= typed == self._typed
         codes = {row: own for row, own in answers.codes.items() if row < summary.documents}
         answers = replace(answers, codes=codes)
@@ -276,7 +276,7 @@ class Revision:
         before, after = ([t.without_names() for t in m.topics] for m in (self.model, edited))
         if before != after or len(edited.coded) != len(self.model.coded):
             raise TanNtmError(
-                f"{cause}, so nothing was changed. {self._obstacle}. Mend that, move notes to a "
+                f"{cause}, so nothing was changed. {self.obstacle}. Mend that, move notes to a "
                 "column of your own, or give --overwrite (in Python, overwrite=True), which keeps "
                 "a copy."
             )

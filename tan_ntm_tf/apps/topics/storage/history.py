@@ -35,8 +35,11 @@ def added(
     if columns.date_column:
         columns = _match_dates(whole.table, new.table, columns, date_format)
 
-    identities = _identities(whole, columns, new.table)
-    unseen = unseen_rows(identities[:start], identities[start:])
+    names = _naming_cells(whole, columns, new.table)
+    shared = [name for name in old.table.columns if name != SOURCE and _has(new.table, name)]
+    others = names or [whole.table.texts(whole.table.find(name)) for name in shared]
+    identities = [*zip(whole.texts, *others, strict=True)]
+    unseen = unseen_rows(identities[:start], identities[start:], are_named=bool(names))
     if not unseen:
         return None
     if repeated := len(new.table.rows) - len(unseen):
@@ -121,8 +124,8 @@ def _match_dates(
     return replace(columns, date_format=None)
 
 
-def _identities(whole: Documents, columns: ReportColumns, new: Table) -> Sequence[Hashable]:
-    """What makes two rows the same row: the text, and any id and date that both files have."""
+def _naming_cells(whole: Documents, columns: ReportColumns, new: Table) -> list[Sequence[Hashable]]:
+    """The ids and dates that both files have, and then also the groups."""
     table, parts = whole.table, list[Sequence[Hashable]]()
     if whole.id_position is not None and _has(new, table.columns[whole.id_position]):
         parts.append(whole.given_ids)
@@ -130,7 +133,7 @@ def _identities(whole: Documents, columns: ReportColumns, new: Table) -> Sequenc
         parts.append(_quietly_read(read_dates, table, name, columns.date_format) or whole.texts)
     if parts and (name := columns.group_by) and _has(new, name):
         parts.append([*map(key, table.texts(table.find(name)))])
-    return [*zip(whole.texts, *parts, strict=True)] if parts else whole.texts
+    return parts
 
 
 def _has(table: Table, name: str) -> bool:
