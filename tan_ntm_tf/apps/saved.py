@@ -25,6 +25,7 @@ SUFFIXES = {
     "attention": "npz",
     "mentions": "npz",
     "codes": "npz",
+    "ranker": "npz",
     "vocabulary": "json",
     "gauge": "npz",
     "view": "npz",

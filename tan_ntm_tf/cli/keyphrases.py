@@ -1,25 +1,31 @@
 """`tan-ntm keyphrases fit` and `generate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from tan_ntm_tf.apps.keyphrases.settings import (
-    DEFAULT_ENCODER,
+    LIKELY,
     MAX_TOP,
     TAGGER_FOLDER,
+    Embeddings,
+    Preset,
     TaggerSettings,
-    split_rows,
+    require_limits,
+    tagged_rows,
 )
 from tan_ntm_tf.apps.tags import read_tags, required_tags_column
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
+from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import warn
-from tan_ntm_tf.sheets.write import require_writable
+from tan_ntm_tf.sheets.write import require_writable, write_table
 from tan_ntm_tf.takg.config import TopicEncoder
 
 GENERATED = ("keyphrases", "keyphrase_probabilities")  # the columns that `generate` adds
+WHY = ("keyphrase_words", "similar_rows")
 
 
 def fit(
@@ -34,18 +40,23 @@ def fit(
     separator: options.Separator = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
+    embeddings: Annotated[
+        Embeddings | None, Option(help="builtin downloads nothing. Default: a sentence model.")
+    ] = None,
+    preset: Annotated[
+        Preset, Option(help="Our ranker, or the paper's generator, which is far slower.")
+    ] = "tan-plus",
     topic_encoder: Annotated[
-        TopicEncoder, Option(help="The topic model that guides the generator.")
-    ] = DEFAULT_ENCODER,
-    epochs: options.Epochs = None,
+        TopicEncoder | None, Option(help="Train the generator, with this topic model.")
+    ] = None,
+    epochs: Annotated[
+        int | None, Option(metavar="N", help="Train the generator, for so many epochs.")
+    ] = None,
     seed: options.Seed = 0,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Learn to tag posts, from a table of posts and their tags.
-
-    An interrupted fit resumes when the same command is run again.
-    """
-    settings = TaggerSettings(topic_encoder, epochs, seed)
+    """Learn to tag posts, from a table of posts and their tags."""
+    settings = TaggerSettings(topic_encoder, epochs, seed, preset, embeddings)
     given = Input(source, text_column, sheet, encoding)
     out = out or given.default_out("-tagger")
     TAGGER_FOLDER.require_replaceable(out, overwrite)
@@ -53,16 +64,18 @@ def fit(
     column = required_tags_column(table, tags_column, "--tags-column")
     documents = given.documents(table, other=column)
     tags = read_tags(table, column, separator)
-    usable = sum(map(len, split_rows(documents.texts, tags, settings)))
+    usable = len(tagged_rows(documents.texts, tags))
     shell.say_example(table, column, tags, "Tags")
     if usable < len(tags):
         warn(f"{len(tags) - usable:,} of {len(tags):,} rows lack text or tags, and teach nothing.")
 
-    with shell.resumable(out) as checkpoints:
-        from tan_ntm_tf.apps.keyphrases.fit import fit
+    with shell.resumable(out, has_epochs=settings.is_generator) as checkpoints:
+        from tan_ntm_tf.apps.keyphrases.kinds import fit
 
         tagger = fit(documents.texts, tags, settings, checkpoints, verbose=True)
         TAGGER_FOLDER.save(tagger := shell.remembering(tagger, documents), out, overwrite)
+    for note in tagger.summary.notes:
+        warn(note)
     shell.print_choices(tagger.summary, {"Tags column": table.columns[column], "Saved in": out})
 
 
@@ -70,21 +83,51 @@ def generate(
     model: options.Folder,
     source: options.Source,
     out: options.OutTable,
-    top: Annotated[int, Option(min=1, max=MAX_TOP, help="Keyphrases for each post, at most.")] = 5,
+    top: Annotated[
+        int | None, Option(min=1, max=MAX_TOP, help="So many for each post. Default: the likely.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option(
+            metavar="CHANCE",
+            help=f"The lowest chance of a tag. Default: {LIKELY}, or 0 with --top.",
+        ),
+    ] = None,
+    why: Annotated[
+        bool, Option("--why", help="Add each tag's words, and similar training rows that have it.")
+    ] = False,
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the input's rows with keyphrases added."""
+    require_limits(top, threshold)
     remembered = TAGGER_FOLDER.summary(model).text_columns
     output = shell.claim_table(out, "keyphrases generate", overwrite, source)
     documents = Input(source, text_column, sheet, encoding).documents(None, remembered)
     require_writable(out, documents.table)
-    saved = shell.open_model(TAGGER_FOLDER, model)
-    from tan_ntm_tf.apps.keyphrases.tagger import Tagger
+    from tan_ntm_tf.apps.keyphrases import kinds
 
-    results = Tagger.load(saved).generate(documents.texts, top, verbose=True)
-    if blank := results.count([]):
-        warn(f"{blank:,} of {len(results):,} posts have no known word. They keep a blank row.")
-    shell.write_phrases(output, documents.table, GENERATED, results)
+    tagger, texts = kinds.load(TAGGER_FOLDER.open(model), start_keras), documents.texts
+    results: Sequence[Sequence[Any]]
+    if why:
+        results = kinds.explain(tagger, texts, top, threshold, verbose=True)
+    else:
+        results = tagger.generate(texts, top, threshold, verbose=True)
+    if blank := sum(not own for own in results):
+        has_bar = threshold is not None or (not top and tagger.summary.preset != "paper")
+        cause = "no likely tag" if has_bar else "no known word"
+        warn(f"{blank:,} of {len(results):,} posts have {cause}. They keep a blank row.")
+    with shell.writing(output) as draft:
+        write_table(
+            draft, documents.table, GENERATED + WHY * why, (_cells(own, why) for own in results)
+        )
+
+
+def _cells(tags: Sequence[Any], why: bool) -> list[str]:
+    columns = [[own.text for own in tags], [f"{own.probability:.3f}" for own in tags]]
+    if why:
+        columns.append([", ".join(own.words) for own in tags])
+        columns.append([", ".join(map(str, own.rows)) for own in tags])
+    return ["; ".join(own) for own in columns]

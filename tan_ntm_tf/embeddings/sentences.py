@@ -10,7 +10,14 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from tan_ntm_tf.devices import cores
-from tan_ntm_tf.embeddings.model_files import TOKENIZER, WEIGHTS, MissingFileError, ModelFiles
+from tan_ntm_tf.embeddings.model_files import (
+    ENGLISH,
+    MULTILINGUAL,
+    TOKENIZER,
+    WEIGHTS,
+    MissingFileError,
+    ModelFiles,
+)
 from tan_ntm_tf.embeddings.pieces import Vectors
 from tan_ntm_tf.errors import TanNtmError
 
@@ -66,6 +73,19 @@ class SentenceModel:
         pieces = self._encode(text.encode(errors="replace").decode()).ids
         states = self._network(spread(pieces))
         return np.asarray(states[0] if self._is_first else states.mean(axis=0), np.float32)
+
+
+def default_model(is_english: bool) -> tuple[SentenceModel | None, str]:
+    """If it cannot be had, a note says so for the user."""
+    files = ENGLISH if is_english else MULTILINGUAL
+    try:
+        return SentenceModel(files), ""
+    except TanNtmError as error:
+        if isinstance(error, MissingFileError):
+            cause = "could not be downloaded. Fit again with a network for better results."
+        else:  # as where ONNX Runtime has no package for the system
+            cause = f"could not be run ({error.__cause__})."
+    return None, f"The built-in vectors were used, because the sentence model {files.name} {cause}"
 
 
 def spread(pieces: list[int]) -> list[int]:

@@ -1,10 +1,12 @@
-"""From raw posts and their tags to a tagger."""
+"""From raw posts and their tags to the paper's generator."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tan_ntm_tf import __version__
+from tan_ntm_tf.apps.keyphrases.scoring import score
 from tan_ntm_tf.apps.keyphrases.settings import (
+    SHOWN_SCORES,
     TaggerSettings,
     TaggerSummary,
     sizes_for,
@@ -65,7 +67,7 @@ def fit(
     )
     tagger = Tagger(without_optimizers(network), vocabulary, spellings, tokeniser, summary)
     if held_out:
-        found = tagger.score([texts[n] for n in held_out], [tags[n] for n in held_out], verbose)
-        shown = {name: found[name] for name in ("f1@1", "f1@3", "map@5")}
+        found = score(tagger, [texts[n] for n in held_out], [tags[n] for n in held_out], verbose)
+        shown = {name: found[name] for name in SHOWN_SCORES}
         tagger = replace(tagger, summary=replace(summary, scores=shown))
     return tagger

@@ -1,18 +1,16 @@
-"""A fitted tagger, and how it tags raw text."""
+"""The paper's generator as a fitted tagger, and how it tags raw text."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Self
 
 import keras
 
-from tan_ntm_tf.apps.checks import require_aligned
-from tan_ntm_tf.apps.keyphrases.settings import TaggerSummary
-from tan_ntm_tf.apps.keyphrases.text import Keyphrase, as_keyphrases, is_word, read_post, tag_phrase
+from tan_ntm_tf.apps.keyphrases.settings import USUAL_TOP, TaggerSummary
+from tan_ntm_tf.apps.keyphrases.text import Keyphrase, as_keyphrases, is_word, read_post
 from tan_ntm_tf.apps.saved import Saved, archive, vocabulary_part
-from tan_ntm_tf.metrics.keyphrases import judge, scores
 from tan_ntm_tf.takg.model import Takg
 from tan_ntm_tf.takg.search import BeamSearch
 from tan_ntm_tf.takg.vocabulary import Post, Vocabulary
@@ -43,7 +41,11 @@ class Tagger:
         return {"network": archive(self.network), **vocabulary_part(text)}
 
     def generate(
-        self, texts: Sequence[str], top: int, verbose: bool = False
+        self,
+        texts: Sequence[str],
+        top: int | None,
+        threshold: float | None = None,
+        verbose: bool = False,
     ) -> list[list[Keyphrase]]:
         """The best first. A post with no known word gets none."""
         posts = [read_post(text, self.network.config.max_length, self.tokeniser) for text in texts]
@@ -54,19 +56,9 @@ class Tagger:
         results: list[list[Keyphrase]] = [[] for _ in texts]
         for n, phrases in counted(found, len(rows), verbose):
             chances = [(phrase, math.exp(score)) for phrase, score in phrases]
-            results[rows[n]] = as_keyphrases(chances, posts[rows[n]], self.spellings)[:top]
+            best = as_keyphrases(chances, posts[rows[n]], self.spellings)[: top or USUAL_TOP]
+            results[rows[n]] = [own for own in best if own.probability >= (threshold or 0)]
         return results
-
-    def score(
-        self, texts: Sequence[str], tags: Sequence[Sequence[str]], verbose: bool = False
-    ) -> dict[str, float]:
-        """Over the posts that have tags."""
-        require_aligned(texts, tags)
-        pairs = zip(self.generate(texts, 10, verbose), tags, strict=True)
-        phrase = partial(tag_phrase, tokeniser=self.tokeniser)
-        return scores(
-            [judge([phrase(k.text) for k in own], map(phrase, gold)) for own, gold in pairs if gold]
-        )
 
     @cached_property
     def _search(self) -> BeamSearch:

@@ -23,7 +23,10 @@ _form = lru_cache(100_000)(Tokeniser.form)
 
 
 class Keyphrase(NamedTuple):
-    """`probability` is the chance that the model writes this, if asked for one keyphrase."""
+    """`probability` is the chance that the post has this tag.
+
+    For the paper's generator it is the chance of being written, if one keyphrase is asked for.
+    """
 
     text: str
     probability: float

@@ -12,10 +12,10 @@ import numpy as np
 from tan_ntm_tf.apps.topics.fitting import neighbours
 from tan_ntm_tf.apps.topics.fitting.sample import Sample
 from tan_ntm_tf.apps.topics.model.settings import BUILTIN, TopicSettings
-from tan_ntm_tf.embeddings.model_files import ENGLISH, MULTILINGUAL, MissingFileError, ModelFiles
+from tan_ntm_tf.embeddings.model_files import ModelFiles
 from tan_ntm_tf.embeddings.pieces import Vectors
-from tan_ntm_tf.embeddings.sentences import SentenceModel
-from tan_ntm_tf.errors import InputError, TanNtmError
+from tan_ntm_tf.embeddings.sentences import SentenceModel, default_model
+from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text.languages import is_english, is_mixed, stop_words
 from tan_ntm_tf.training.progress import counted
 
@@ -56,17 +56,10 @@ def document_vectors(
             _embedded(model, texts, verbose), weights, _without_path(given), (), model
         )
 
-    files = ENGLISH if in_english and not in_several else MULTILINGUAL
-    try:
-        model = SentenceModel(files)
-    except TanNtmError as error:
-        if isinstance(error, MissingFileError):
-            cause = "could not be downloaded. Fit again with a network for better topics."
-        else:  # as where ONNX Runtime has no package for the system
-            cause = f"could not be run ({error.__cause__})."
-        note = f"The built-in vectors were used, because the sentence model {files.name} {cause}"
+    found, note = default_model(in_english and not in_several)
+    if not found:
         return DocumentVectors(None, builtin, BUILTIN, [note])
-    return DocumentVectors(_embedded(model, texts, verbose), weights, files.name, (), model)
+    return DocumentVectors(_embedded(found, texts, verbose), weights, found.name, (), found)
 
 
 def read_own_embeddings(source: Any, documents: int) -> Vectors:

@@ -1,0 +1,1 @@
+"""The default tagger, which ranks the tags that it was given by the evidence for each."""
