@@ -116,9 +116,10 @@ def _choose(kind: str, values: list[str], known: Collection[str]) -> list[str]:
 def tool_parser(script: str) -> Parser:
     parser = Parser(prog=f"bash reproduce/{script}.sh", description=TOOLS[script][1])
     add = parser.add_argument
-    if script in ("speed", "scale", "waits", "rivals", "sample", "mention-times"):
+    recorded = ("speed", "scale", "rivals", "sample", "mention-times", "keyword-rivals")
+    if script in (*recorded, "waits"):
         add("--json", dest="as_json", action="store_true", help="print JSON")
-    if script in ("speed", "scale", "rivals", "sample", "names", "mention-times", "worker"):
+    if script in (*recorded, "names", "worker"):
         add("--data-dir", type=path, metavar="DIR", help="where data is kept")
     if script == "speed":
         add("--rounds", type=count, default=10, help="timed steps of each model (default: 10)")
@@ -127,6 +128,8 @@ def tool_parser(script: str) -> Parser:
         add("--documents", type=count, metavar="N", help="the full size (default: Yelp's)")
     if script == "rivals":
         add("--release", metavar="COMMIT", help="an earlier commit to time too")
+    if script == "keyword-rivals":
+        add("--rivals", type=path, required=True, metavar="PYTHON", help="with yake and keybert")
     if script == "worker":
         add("address", help="the scheduler's, such as tcp://HOST:8786")
         add("--jobs", type=count, metavar="N", help="how many workers (default: one a GPU, or 1)")

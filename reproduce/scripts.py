@@ -246,6 +246,10 @@ TOOLS = {
         "reproduce.studies.mentions.timing:main",
         "Times fit and transform with and without mentions, and with their tones.",
     ),
+    "keyword-rivals": (
+        "reproduce.studies.finding.scoring:main",
+        "Scores and times `tan-ntm keywords find` beside YAKE and KeyBERT.",
+    ),
     "names": (
         "reproduce.studies.mentions.names:main",
         "Prints the names of topics with some of their texts, for a reader to judge.",

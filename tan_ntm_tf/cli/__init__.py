@@ -62,6 +62,7 @@ app.add_typer(
 )
 app.add_typer(
     _group(
+        find=keywords.find,
         fit=keywords.fit,
         extract=keywords.extract,
         surprisal=keywords.surprisal,

@@ -1,30 +1,91 @@
-"""`tan-ntm keywords fit`, `extract` and `surprisal`."""
+"""`tan-ntm keywords find`, `fit`, `extract` and `surprisal`."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
+from tan_ntm_tf.apps.checks import require_short
 from tan_ntm_tf.apps.keywords.columns import ADDED, extracted_column, text_columns
 from tan_ntm_tf.apps.keywords.settings import (
     EXTRACTOR_FOLDER,
     ContextName,
     ExtractorSettings,
+    Keyword,
+    Wishes,
     WordSurprisal,
 )
+from tan_ntm_tf.apps.outputs import Output
 from tan_ntm_tf.apps.tags import read_tags, tags_column
 from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.errors import TanNtmError, say, warn
-from tan_ntm_tf.sheets.documents import Documents
+from tan_ntm_tf.errors import TanNtmError, printable, say, warn
+from tan_ntm_tf.sheets.documents import Documents, find_documents
+from tan_ntm_tf.sheets.read import TEXT_SUFFIXES, open_document, suffix_of
 from tan_ntm_tf.sheets.table import Cell, Table
 from tan_ntm_tf.sheets.write import require_room, require_writable, write_rows
 from tan_ntm_tf.training.progress import counted
 
 if TYPE_CHECKING:
     from tan_ntm_tf.apps.keywords.extractor import Extractor
+
+MinWords = Annotated[int, Option(metavar="N", help="The fewest words of a keyword, up to 4.")]
+MaxWords = Annotated[int | None, Option(metavar="N", help="The most words of a keyword.")]
+Variety = Annotated[
+    float, Option(metavar="0..1", help="How far to mark down a keyword that is like a better one.")
+]
+
+
+def find(
+    source: Annotated[
+        Path,
+        Argument(
+            metavar="INPUT",
+            help="A table or a folder, as for `fit`, or one text, PDF, Word or e-mail file.",
+        ),
+    ],
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A .csv, .tsv or .xlsx file. Default: print the keywords."),
+    ] = None,
+    top: options.TopKeywords = None,
+    min_words: MinWords = 1,
+    max_words: MaxWords = None,
+    variety: Variety = 0,
+    lines: Annotated[
+        bool, Option("--lines", help="Read a text file as one document a line.")
+    ] = False,
+    text_column: options.TextColumns = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    language: options.Language = "auto",
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Find the keywords of one document or of many, without a fit."""
+    wishes = Wishes(top, min_words, max_words, variety)
+    output = shell.claim_table(out, "keywords find", overwrite, source) if out else None
+    given = Input(source, text_column, sheet, encoding)
+    if not (lines or text_column or sheet) and (table := open_document(source, encoding)):
+        documents = find_documents(table)
+        require_short(documents.texts)
+        advice = " If each line is one, give --lines." if suffix_of(source) in TEXT_SUFFIXES else ""
+        say(f"Read {source} as one document.{advice}")
+    else:
+        documents = titled_documents(given, given.table().loaded(), None)
+    if out:
+        require_writable(out, documents.table)
+
+    _import_nltk_alone()
+    from tan_ntm_tf.apps.keywords.finder import Finder
+    from tan_ntm_tf.apps.keywords.text import Reader
+
+    finder = Finder(Reader.for_texts(documents.texts, language))
+    say(f"Language: {finder.reader.language}", verbose=language == "auto")
+    _hand_over(output, documents, (finder.find(text, wishes) for text in documents.texts))
 
 
 def fit(
@@ -66,6 +127,7 @@ def fit(
     elif not keyword_column:
         advice = "Found no keywords to learn from. If a column has them, give --keyword-column."
         say(advice, verbose=not no_labels)
+        say("Without keywords to learn from, `tan-ntm keywords find` suits more kinds of text.")
         keywords = None
     material = read_material(documents.texts, keywords, settings)
 
@@ -82,20 +144,20 @@ def extract(
     source: options.Source,
     out: options.OutTable,
     top: options.TopKeywords = None,
+    min_words: MinWords = 1,
+    max_words: MaxWords = None,
+    variety: Variety = 0,
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write the input's rows with their keywords added."""
+    wishes = Wishes(top, min_words, max_words, variety)
     output = shell.claim_table(out, "keywords extract", overwrite, source)
     documents = _read(model, Input(source, text_column, sheet, encoding))
     require_writable(out, documents.table)
-    texts = documents.texts
-    results = [*counted(load(model, texts).extract(texts, top), len(texts))]
-    if blank := results.count([]):
-        warn(f"{blank:,} of {len(results):,} documents have no keyword. They keep their rows.")
-    shell.write_phrases(output, documents.table, ADDED, results)
+    _hand_over(output, documents, load(model, documents.texts).extract(documents.texts, wishes))
 
 
 def surprisal(
@@ -149,6 +211,33 @@ def load(model: Path, texts: Sequence[str]) -> "Extractor":
         own = saved.summary.language
         warn(f"The model is for the language {own}, and these look like {found}. Fit one on them.")
     return extractor
+
+
+def _hand_over(output: Output | None, documents: Documents, found: Iterable[list[Keyword]]) -> None:
+    results = [*counted(found, len(documents.texts))]
+    if blank := results.count([]):
+        warn(f"{blank:,} of {len(results):,} documents have no keyword. They keep their rows.")
+    if output:
+        shell.write_phrases(output, documents.table, ADDED, results)
+    elif len(results) == 1:
+        for text, score in results[0]:
+            print(printable(f"{score:.3f}  {text}"))
+    else:
+        for name, own in zip(documents.ids, results, strict=True):
+            print(printable(f"{name}: {'; '.join(keyword.text for keyword in own)}"))
+
+
+def _import_nltk_alone() -> None:
+    """It imports these if it can, which takes over a second, and its stemmers need neither."""
+    hidden: dict[str, Any] = {
+        name: None for name in ("scipy.stats", "sklearn") if name not in sys.modules
+    }
+    sys.modules.update(hidden)
+    try:
+        import_module("nltk")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def _read(model: Path, given: Input) -> Documents:

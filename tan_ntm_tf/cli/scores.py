@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from tan_ntm_tf.apps.keywords.columns import extracted_column, matching_rows
-from tan_ntm_tf.apps.keywords.settings import EXTRACTOR_FOLDER
+from tan_ntm_tf.apps.keywords.settings import EXTRACTOR_FOLDER, Wishes
 from tan_ntm_tf.apps.tags import read_tags, required_tags_column
 from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.keyphrase_files import aligned_lines
@@ -147,7 +147,7 @@ def keywords(
     texts = titled_documents(given, table, column, summary.text_columns if summary else ()).texts
 
     if summary:
-        results = counted(load(predicted, texts).extract(texts, top), len(texts))
+        results = counted(load(predicted, texts).extract(texts, Wishes(top)), len(texts))
         found = [[keyword.text for keyword in own] for own in results]
         language = summary.language if language == "auto" else language
     else:

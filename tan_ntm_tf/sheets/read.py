@@ -88,6 +88,23 @@ def open_table(
     return table
 
 
+def open_document(path: Path, encoding: str | None = None) -> Table | None:
+    """One text, PDF, Word or e-mail file, as a folder's table would have it. Otherwise None."""
+    suffix = suffix_of(path)
+    if suffix not in (*TEXT_SUFFIXES, *PAGE_READERS) or not path.is_file():
+        return None
+    if suffix in TEXT_SUFFIXES and (is_mbox(path) or read_references(path, Lines(path, encoding))):
+        return None
+    try:
+        text = "".join(_open_file(path, encoding)).strip()
+    except UnreadableError as error:
+        raise TanNtmError(f"Skipped {path}, {error}") from error
+    if not text:
+        remedy = "A scan needs OCR first" if suffix == ".pdf" else "Check that this is the file"
+        raise EmptyFileError(f"{path} has no text in it. {remedy}.")
+    return Table(path, ["file", "text"], [[as_cell(path.name), text]])
+
+
 def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 

@@ -110,7 +110,7 @@ def is_english(forms: Corpus, language: str) -> bool:
         return language == "en"
     uses = np.bincount(forms.tokens, minlength=len(forms.vocabulary))
     words = [n for n, form in enumerate(forms.vocabulary) if form.isalpha()]
-    english = [n for n in words if forms.vocabulary[n] in _dictionary("en")]
+    english = [n for n in words if forms.vocabulary[n] in dictionary("en")]
     return bool(uses[english].sum() >= ENGLISH_SHARE * uses[words].sum())
 
 
@@ -143,7 +143,7 @@ def is_common_word(word: str, language: str) -> bool:
     """Whether the dictionary has it, and not just as a name. German's cannot tell those apart."""
     if not has_dictionary(language):
         return False
-    own = _dictionary(language)
+    own = dictionary(language)
     if (found := own.get(word.lower())) and found == found.lower():
         return True
     return language == "de" and word.title() in own and not is_also_name(word, "en")
@@ -151,10 +151,10 @@ def is_common_word(word: str, language: str) -> bool:
 
 def is_also_name(word: str, language: str) -> bool:
     """As "mark" and "smith" are."""
-    found = _dictionary(language).get(word.title()) if has_dictionary(language) else None
+    found = dictionary(language).get(word.title()) if has_dictionary(language) else None
     return bool(found and found[0].isupper())
 
 
 @cache
-def _dictionary(language: str) -> Mapping[str, str]:
+def dictionary(language: str) -> Mapping[str, str]:
     return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)

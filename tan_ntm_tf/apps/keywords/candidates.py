@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any, Self
 
+from tan_ntm_tf.apps.keywords.settings import MAX_WORDS
 from tan_ntm_tf.apps.keywords.text import HYPHENS, Document, Joint
 from tan_ntm_tf.text.privacy import VERY_MANY
 
-MAX_WORDS = 4  # of a phrase that is no known keyword, with a compound counting as one
 MAX_PARTS = 12
 
 Candidates = dict[str, list[int]]  # from a normalised phrase to the first word of each occurrence

@@ -10,17 +10,16 @@ from tan_ntm_tf.apps.checks import (
     aligned,
     as_texts,
     require_aligned,
-    require_whole,
 )
 from tan_ntm_tf.apps.keywords.evaluation import score_keywords
 from tan_ntm_tf.apps.keywords.material import read_material
 from tan_ntm_tf.apps.keywords.settings import (
     EXTRACTOR_FOLDER,
-    MAX_KEYWORDS,
     ContextName,
     ExtractorSettings,
     ExtractorSummary,
     Keyword,
+    Wishes,
     WordSurprisal,
 )
 from tan_ntm_tf.apps.saved import Saved
@@ -77,14 +76,15 @@ class KeywordExtractor(Estimator["Extractor"]):
         with checkpointing(self.checkpoint_dir) as checkpoints:
             return self._adopt(fit(material, settings, checkpoints, self.verbose))
 
-    def extract(self, X: Texts, top: int | None = None) -> list[list[Keyword]]:
-        """The best first. Without `top`, the model chooses how many each document gets."""
-        if top is not None:
-            require_whole("top", top, 1, MAX_KEYWORDS)
-        return list(self._model.extract(as_texts(X), top))
+    def extract(self, X: Texts, top: int | None = None, **wishes: Any) -> list[list[Keyword]]:
+        """The best first. Without `top`, the model chooses how many each document gets.
 
-    def predict(self, X: Texts, top: int | None = None) -> list[list[str]]:
-        return [[keyword.text for keyword in own] for own in self.extract(X, top)]
+        `min_words`, `max_words` and `variety` are as for `find_keywords`.
+        """
+        return list(self._model.extract(as_texts(X), Wishes(top, **wishes)))
+
+    def predict(self, X: Texts, top: int | None = None, **wishes: Any) -> list[list[str]]:
+        return [[keyword.text for keyword in own] for own in self.extract(X, top, **wishes)]
 
     def surprisal(self, X: Texts) -> list[list[WordSurprisal]]:
         """Of every word of each document, in the text's order."""

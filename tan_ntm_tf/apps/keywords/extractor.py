@@ -1,7 +1,6 @@
 """A fitted extractor, and how it reads raw text."""
 
 import io
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -11,19 +10,18 @@ import numpy as np
 from scipy.special import expit
 
 from tan_ntm_tf.apps.keywords.candidates import Candidates, KnownKeywords, find_candidates
+from tan_ntm_tf.apps.keywords.choice import keywords_of
 from tan_ntm_tf.apps.keywords.collection import Collection
 from tan_ntm_tf.apps.keywords.contexts import Context, Lda, Lsa, measure
 from tan_ntm_tf.apps.keywords.features import PhraseCounts, describe, describe_labels
 from tan_ntm_tf.apps.keywords.neural_context import NeuralContext
-from tan_ntm_tf.apps.keywords.settings import ExtractorSummary, Keyword, WordSurprisal
+from tan_ntm_tf.apps.keywords.settings import ExtractorSummary, Keyword, Wishes, WordSurprisal
 from tan_ntm_tf.apps.keywords.surprisal import Floats, squash
 from tan_ntm_tf.apps.keywords.text import Document, Reader, in_chunks
 from tan_ntm_tf.apps.saved import Saved, archive, vocabulary_part
 from tan_ntm_tf.text.entities import place_in
 from tan_ntm_tf.text.languages import NO_LANGUAGE
 from tan_ntm_tf.text.tokens import Tokeniser
-
-MOST = 20  # keywords of a document, where the extractor chooses how many
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +97,8 @@ class Extractor:
         )
         return found if own != found and NO_LANGUAGE not in (own, found) else None
 
-    def extract(self, texts: Iterable[str], top: int | None = None) -> Iterator[list[Keyword]]:
-        """The best first. Without `top`, as many as make the expected F1 highest."""
+    def extract(self, texts: Iterable[str], wishes: Wishes) -> Iterator[list[Keyword]]:
+        """The best first. A phrase that holds a better one, or is held in it, is passed over."""
         knowledge = self.knowledge
         for documents in in_chunks(map(knowledge.reader.read, texts)):
             found = [find_candidates(document, knowledge.known) for document in documents]
@@ -108,10 +106,7 @@ class Extractor:
             logits = np.asarray(self.network(rows), float)[:, 0] if len(rows) else np.zeros(0)
             chances = np.split(expit(logits), np.cumsum([*map(len, found)])[:-1])
             for document, candidates, own in zip(documents, found, chances, strict=True):
-                yield [
-                    Keyword(_spelling(document, key, candidates[key], knowledge.reader), chance)
-                    for key, chance in choose(list(candidates), own, top)
-                ]
+                yield keywords_of(document, knowledge.reader, candidates, own, wishes)
 
     def surprisal(self, texts: Iterable[str]) -> Iterator[list[WordSurprisal]]:
         knowledge = self.knowledge
@@ -127,21 +122,6 @@ class Extractor:
                 yield [*map(WordSurprisal, words, *columns, attention)]
 
 
-def choose(keys: Sequence[str], chances: Floats, top: int | None) -> list[tuple[str, float]]:
-    """A phrase that holds a better one, or is held in it, is passed over."""
-    chosen: dict[str, float] = {}
-    for n in np.argsort(-chances, kind="stable"):
-        if not any(f" {keys[n]} " in f" {k} " or f" {k} " in f" {keys[n]} " for k in chosen):
-            chosen[keys[n]] = float(chances[n])
-        if len(chosen) == (top or MOST):
-            break
-    if top or not chosen:
-        return list(chosen.items())
-    # F1 is 2 · hits / (chosen + gold), and the chances add up to the expected number of each.
-    expected_f1 = np.cumsum([*chosen.values()]) / (np.arange(1, len(chosen) + 1) + chances.sum())
-    return list(chosen.items())[: expected_f1.argmax() + 1]
-
-
 def _load_context(saved: Saved[ExtractorSummary]) -> Context:
     name = saved.summary.context
     with np.load(saved.path("context")) as stored:
@@ -151,10 +131,3 @@ def _load_context(saved: Saved[ExtractorSummary]) -> Context:
     if name == "lsa":
         return Lsa(**arrays)
     return Lda(**arrays) if name == "lda" else Lda(**arrays).as_mixture()
-
-
-def _spelling(document: Document, key: str, firsts: Sequence[int], reader: Reader) -> str:
-    """The commonest in this document, and of those the shortest, which is the least inflected."""
-    size = 1 + key.count(" ")
-    uses = Counter(reader.spelled(document.written(first, size)) for first in firsts)
-    return min(uses, key=lambda written: (-uses[written], len(written)))

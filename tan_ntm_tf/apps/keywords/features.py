@@ -62,7 +62,7 @@ def describe(
     text, joints = document.text, document.joints + bytes([Joint.SENTENCE])
     is_stop = document.is_stop_word + b"\1"
     is_capital = [text[start].isupper() for start in document.starts]
-    word_uses, within_words = Counter(document.stems), _within_words(document.stems)
+    word_uses, within_words = Counter(document.stems), uses_within_words(document.stems)
 
     def elsewhere(key: str, firsts: Sequence[int] = ()) -> tuple[int, int, int]:
         occurs, recurs, in_title = phrases.get(key, (0, 0, 0))
@@ -143,7 +143,7 @@ def describe_labels(
     return np.array(rows, np.float32).reshape(-1, len(LabelFeatures._fields))
 
 
-def _within_words(stems: Sequence[str]) -> Counter[str]:
+def uses_within_words(stems: Sequence[str]) -> Counter[str]:
     """How many words begin or end with each shorter word of the same text."""
     uses, within = Counter(stems), Counter[str]()
     for stem, count in uses.items():

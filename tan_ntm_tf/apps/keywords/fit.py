@@ -17,7 +17,7 @@ from tan_ntm_tf.apps.keywords.contexts import Context, Lda, Lsa
 from tan_ntm_tf.apps.keywords.extractor import Extractor, Knowledge
 from tan_ntm_tf.apps.keywords.material import Material
 from tan_ntm_tf.apps.keywords.network import Rows, fixed_network, trained_network
-from tan_ntm_tf.apps.keywords.settings import ExtractorSettings, ExtractorSummary
+from tan_ntm_tf.apps.keywords.settings import ExtractorSettings, ExtractorSummary, Wishes
 from tan_ntm_tf.apps.keywords.text import Document, Reader
 from tan_ntm_tf.errors import InputError, say
 from tan_ntm_tf.metrics.keywords import scores
@@ -101,7 +101,7 @@ def _learn_from_labels(
     network = trained_network(summary.language, (features, labels, weights), held_out, summary.seed)
 
     trial = Extractor(others[0], network, summary).extract(
-        documents[row].source for row in folds[0]
+        (documents[row].source for row in folds[0]), Wishes()
     )
     keys = [material.reader.keys(keyword.text for keyword in own) for own in trial]
     summary = replace(

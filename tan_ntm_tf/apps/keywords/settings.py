@@ -1,15 +1,18 @@
 """What a user may choose for an extractor, what its folder says, and what it returns."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, NamedTuple
 
-from tan_ntm_tf.apps.checks import require_choice, require_ranges
+from tan_ntm_tf.apps.checks import require_choice, require_ranges, require_whole
 from tan_ntm_tf.apps.saved import Format, Summary
+from tan_ntm_tf.errors import InputError
 
 ContextName = Literal["lsa", "lda", "lda-mixture", "tan-ntm"]
 
 TOPICS = 20
 MAX_KEYWORDS = 100
+MAX_WORDS = 4  # of a phrase that is no known keyword, with a compound counting as one
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,28 @@ class ExtractorSettings:
 
     def topics_for(self, documents: int) -> int:
         return int(self.n_topics or max(2, min(TOPICS, documents // 10)))
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """Which keywords a user wants of each document."""
+
+    top: int | None = None  # None: their scores decide
+    min_words: int = 1
+    max_words: int | None = None
+    variety: float = 0
+
+    def __post_init__(self) -> None:
+        if self.top is not None:
+            require_whole("top", self.top, 1, MAX_KEYWORDS)
+        require_whole("The least number of words", self.min_words, 1, MAX_WORDS)
+        if self.max_words is not None:
+            require_whole("The greatest number of words", self.max_words, self.min_words, 100)
+        if not (isinstance(self.variety, Real) and 0 <= float(self.variety) <= 1):
+            raise InputError(f"The variety must be a number from 0 to 1, not {self.variety!r}.")
+
+    def allows(self, words: int) -> bool:
+        return self.min_words <= words <= (self.max_words or words)
 
 
 @dataclass(frozen=True)
@@ -58,7 +83,7 @@ EXTRACTOR_FOLDER = Format("keyword model", "keywords fit", ExtractorSummary)
 
 
 class Keyword(NamedTuple):
-    """`text` is as the document writes it. `score`, from 0 to 1, is its chance of being right."""
+    """`text` is as the document writes it. `score`, from 0 to 1, only ranks it."""
 
     text: str
     score: float

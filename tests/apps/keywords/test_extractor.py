@@ -15,7 +15,7 @@ from sklearn.base import clone
 from tan_ntm_tf import KeywordExtractor, TanNtmError
 from tan_ntm_tf.apps.keywords import network, neural_context
 from tan_ntm_tf.apps.keywords.candidates import KnownKeywords, count_phrases, find_candidates
-from tan_ntm_tf.apps.keywords.extractor import choose
+from tan_ntm_tf.apps.keywords.choice import choose
 from tan_ntm_tf.apps.keywords.features import describe
 from tan_ntm_tf.apps.keywords.text import Reader
 from tan_ntm_tf.training.converging import schedule

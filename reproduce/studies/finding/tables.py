@@ -1,0 +1,44 @@
+"""The table of `keyword-rivals.sh`."""
+
+from reproduce.records import Record, describe_processor
+from reproduce.render.table import Row, Table
+
+CORPORA = {
+    "www-kdd": "WWW and KDD",
+    "news": "News",
+    "inspec": "Inspec",
+    "german-keywords": "German abstracts",
+}
+RIVALS = {"yake": "YAKE", "keybert": "KeyBERT"}
+
+
+def finding_table(record: Record) -> Table:
+    corpora, times = record["corpora"].values(), record["times"]
+
+    def best(corpus: Record, tool: str) -> str:
+        setting, f1 = max(corpus["rivals"][tool].items(), key=lambda pair: pair[1])
+        return f"{100 * f1:.1f} ({setting})"
+
+    def lead(corpus: Record) -> str:
+        ratio = corpus["left_out"] / max(max(own.values()) for own in corpus["rivals"].values())
+        low, high = corpus["ratio_interval"]
+        return f"{ratio - 1:+.0%} ({low - 1:+.0%} to {high - 1:+.0%})"
+
+    rows: list[Row] = [
+        ["Documents", *(str(own["documents"]) for own in corpora)],
+        *([label, *(best(own, tool) for own in corpora)] for tool, label in RIVALS.items()),
+        ["Ours, with the corpus left out", *(f"{100 * own['left_out']:.1f}" for own in corpora)],
+        ["Its lead over the better rival", *map(lead, corpora)],
+        ["Ours, as it ships", *(f"{100 * own['shipped']:.1f}" for own in corpora)],
+    ]
+    notes = [
+        "Each rival has the setting that scored best on these documents. In brackets are its "
+        "phrases' words, and whether KeyBERT varied them by MMR. Ours has its defaults.",
+        "The lead has a 95% interval from a paired bootstrap over the documents.",
+        f"The whole command takes {times['ours']:.1f} processor seconds for "
+        f"{times['documents']:,} Inspec abstracts, and YAKE takes {times['yake']:.1f} to extract "
+        f"single words. An article of {times['article_words']} words takes {times['article']:.1f}. "
+        f"On {describe_processor(record)}.",
+    ]
+    header = ["Method", *map(CORPORA.__getitem__, record["corpora"])]
+    return Table("keyword-rivals", "Keywords without a fit: F1@5", header, {"": rows}, notes)
