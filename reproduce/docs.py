@@ -17,6 +17,7 @@ from reproduce.records import read_record, read_records
 from reproduce.render.results import Results, our_records, runs_of
 from reproduce.render.table import Row, Table
 from reproduce.scripts import SCRIPTS
+from reproduce.studies.finding.tables import finding_table
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.mentions.tables import names_table, times_table
 from reproduce.studies.plus.tables import encoders_table
@@ -104,6 +105,7 @@ def _blocks() -> dict[str, str]:
         *_tables_of("mentions"),
         *_tables_of("review"),
         times_table(json.loads((RESULTS / "mention-times.json").read_bytes())),
+        finding_table(json.loads((RESULTS / "keyword-rivals.json").read_bytes())),
         names_table(json.loads((RESULTS / "names.json").read_bytes())),
         encoders_table([*map(read_record, sorted((RESULTS / "encoders").glob("*.json")))]),
         headline(results),

@@ -1,7 +1,7 @@
 """A file or a folder as a `Table`, by its suffix."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -91,10 +91,14 @@ def open_table(
 def open_document(path: Path, encoding: str | None = None) -> Table | None:
     """One text, PDF, Word or e-mail file, as a folder's table would have it. Otherwise None."""
     suffix = suffix_of(path)
-    if suffix not in (*TEXT_SUFFIXES, *PAGE_READERS) or not path.is_file():
+    if suffix not in (*TEXT_SUFFIXES, *PAGE_READERS) or path.is_dir():
         return None
-    if suffix in TEXT_SUFFIXES and (is_mbox(path) or read_references(path, Lines(path, encoding))):
-        return None
+    if not path.exists():
+        raise TanNtmError(f"There is no file {path}. Check the path.")
+    if suffix in TEXT_SUFFIXES and path.is_file():  # a pipe can be read only once
+        lines = Lines(path, encoding)
+        if is_mbox(path) or read_references(path, lines) or _is_tabbed(lines):
+            return None
     try:
         text = "".join(_open_file(path, encoding)).strip()
     except UnreadableError as error:
@@ -114,10 +118,15 @@ def _read_lines(path: Path, lines: Lines, expected: Sequence[str]) -> Table:
         return references
     require_lines(path, lines)
     filled = Reread(lambda: (line.rstrip("\r\n") for line in lines if line.strip()))
-    # A spreadsheet's "Unicode text" is TSV under the name .txt.
-    if sum("\t" in line.lstrip() for line in filled) > 0.9 * len(filled):
+    if _is_tabbed(filled):
         return read_delimited(path, lines, expected)
     return Table(path, ["text"], Reread(lambda: ([line] for line in filled)))
+
+
+def _is_tabbed(lines: Iterable[str]) -> bool:
+    """A spreadsheet's "Unicode text" is TSV under the name .txt."""
+    has_tab = Counter("\t" in line.lstrip() for line in lines if line.strip())
+    return has_tab[True] > 0.9 * has_tab.total()
 
 
 def _read_folder(folder: Path, encoding: str | None) -> Table:

@@ -19,6 +19,7 @@ from reproduce.studies.finding.corpora import SCORED, Part, load_parts
 from reproduce.studies.finding.tables import finding_table
 from reproduce.studies.finding.weights import Examples, fit_weights
 from reproduce.studies.resampling import resamples
+from tan_ntm_tf import KeywordExtractor
 from tan_ntm_tf.apps.keywords.finder import Finder
 from tan_ntm_tf.apps.keywords.phrases import Values
 from tan_ntm_tf.apps.keywords.settings import Wishes
@@ -39,8 +40,8 @@ def main(as_json: bool, data_dir: Path | None, rivals: Path) -> int:
     article = min(parts["news"][1].texts, key=lambda text: abs(len(text.split()) - ARTICLE))
     record = {
         "corpora": {
-            name: compare(scored, [own for n, own in examples.items() if n != name], rivals)
-            for name, (_, scored) in parts.items()
+            name: compare(*own, [examples[n] for n in parts if n != name], rivals)
+            for name, own in parts.items()
         },
         "weights": WEIGHTS,
         "times": timings(abstracts, article, rivals),
@@ -50,7 +51,7 @@ def main(as_json: bool, data_dir: Path | None, rivals: Path) -> int:
     return 0
 
 
-def compare(part: Part, others: Sequence[Examples], rivals: Path) -> Record:
+def compare(fitted: Part, part: Part, others: Sequence[Examples], rivals: Path) -> Record:
     reader = Reader.for_texts(part.texts, part.language)
     gold = [*map(reader.keys, part.keywords)]
 
@@ -69,8 +70,10 @@ def compare(part: Part, others: Sequence[Examples], rivals: Path) -> Record:
     best = max((own for tool in theirs.values() for own in tool.values()), key=lambda f: f.mean())
     left_out, draws = ours(Finder(reader, fit_weights(others))), resamples(len(best), 1000)
     ratios = left_out[draws].mean(axis=1) / best[draws].mean(axis=1)
+    extractor = KeywordExtractor(language=part.language).fit([*fitted.texts, *part.texts])
     return {
         "documents": len(best),
+        "extractor": _mean(f1(extractor.predict(part.texts, TOP))),
         "left_out": _mean(left_out),
         "shipped": _mean(ours(Finder(reader))),
         "ratio_interval": np.quantile(ratios, [0.025, 0.975]).round(4).tolist(),

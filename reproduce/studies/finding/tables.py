@@ -9,11 +9,13 @@ CORPORA = {
     "inspec": "Inspec",
     "german-keywords": "German abstracts",
 }
-RIVALS = {"yake": "YAKE", "keybert": "KeyBERT"}
 
 
 def finding_table(record: Record) -> Table:
     corpora, times = record["corpora"].values(), record["times"]
+
+    def scores(method: str) -> list[str]:
+        return [f"{100 * corpus[method]:.1f}" for corpus in corpora]
 
     def best(corpus: Record, tool: str) -> str:
         setting, f1 = max(corpus["rivals"][tool].items(), key=lambda pair: pair[1])
@@ -26,10 +28,12 @@ def finding_table(record: Record) -> Table:
 
     rows: list[Row] = [
         ["Documents", *(str(own["documents"]) for own in corpora)],
-        *([label, *(best(own, tool) for own in corpora)] for tool, label in RIVALS.items()),
-        ["Ours, with the corpus left out", *(f"{100 * own['left_out']:.1f}" for own in corpora)],
+        ["YAKE", *(best(own, "yake") for own in corpora)],
+        ["KeyBERT", *(best(own, "keybert") for own in corpora)],
+        ["`find`, with the corpus left out", *scores("left_out")],
         ["Its lead over the better rival", *map(lead, corpora)],
-        ["Ours, as it ships", *(f"{100 * own['shipped']:.1f}" for own in corpora)],
+        ["`find`, as it ships", *scores("shipped")],
+        ["`fit` without labels, then `extract`", *scores("extractor")],
     ]
     notes = [
         "Each rival has the setting that scored best on these documents. In brackets are its "
@@ -41,4 +45,4 @@ def finding_table(record: Record) -> Table:
         f"On {describe_processor(record)}.",
     ]
     header = ["Method", *map(CORPORA.__getitem__, record["corpora"])]
-    return Table("keyword-rivals", "Keywords without a fit: F1@5", header, {"": rows}, notes)
+    return Table("keyword-rivals", "Keywords without labels: F1@5", header, {"": rows}, notes)

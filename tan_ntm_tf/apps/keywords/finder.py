@@ -51,7 +51,7 @@ def _discount(candidates: Candidates, key: str, chosen: str) -> float:
 
 
 @overload
-def find_keywords(  # type: ignore[overload-overlap]
+def find_keywords(
     X: str,
     top: int | None = ...,
     *,

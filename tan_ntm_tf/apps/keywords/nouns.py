@@ -21,7 +21,20 @@ def noun_phrases(words: Words) -> Candidates:
     )
     ends_well = (phrases.share(cannot_end[lasts]) < 1) | (phrases.share(words.is_name[lasts]) == 1)
     is_kept = ends_well & ~_is_chance_run(words, phrases)
-    return dict(compress(candidates.items(), is_kept)) or candidates
+    return _without_fragments(dict(compress(candidates.items(), is_kept)), words) or candidates
+
+
+def _without_fragments(candidates: Candidates, words: Words) -> Candidates:
+    """Without the parts of a name or a repeated phrase that occur nowhere else."""
+    fragments: set[str] = set()
+    for key, firsts in candidates.items():
+        first, last = firsts[0], firsts[0] + key.count(" ")
+        # A title may give every word a capital.
+        is_name = first >= words.document.title_length and words.is_name[first : last + 1].all()
+        if last > first and (len(firsts) > 1 or is_name):
+            parts = key.partition(" ")[2], key.rpartition(" ")[0]
+            fragments.update(part for part in parts if len(candidates.get(part, ())) == len(firsts))
+    return {key: firsts for key, firsts in candidates.items() if key not in fragments}
 
 
 def _is_chance_run(words: Words, phrases: Phrases) -> Values:

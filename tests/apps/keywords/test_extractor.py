@@ -135,6 +135,12 @@ def test_the_number_of_keywords_makes_the_expected_f1_highest():
     assert [key for key, _ in choose(keys, chances, 9)] == ["neu netz", "baum", "wald"]
 
 
+def test_an_extractor_gives_keywords_of_the_length_that_is_asked_for(taught):
+    text = "Über Xqz\nDie Anleitung zu Xqz ist für Recht auf Bildung da."
+    assert taught.predict([text], 9, min_words=2) == [["Recht auf Bildung"]]
+    assert "Recht auf Bildung" not in taught.predict([text], 9, max_words=2)[0]
+
+
 def test_a_saved_or_pickled_extractor_gives_the_same(taught, tmp_path):
     texts = next(abstracts(3, 2))
     taught.save(tmp_path / "model")
