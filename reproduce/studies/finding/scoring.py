@@ -27,6 +27,8 @@ from tan_ntm_tf.apps.keywords.text import Reader
 from tan_ntm_tf.apps.keywords.weights import WEIGHTS
 from tan_ntm_tf.metrics.keywords import judge
 
+DEFAULTS = Wishes(TOP)
+LENGTHS = {"any": DEFAULTS, "up to 1": Wishes(TOP, max_words=1), "from 2": Wishes(TOP, min_words=2)}
 ROUNDS = 3
 ARTICLE = 800  # words
 FIND = "from tan_ntm_tf.cli import run; run()"
@@ -59,8 +61,8 @@ def compare(fitted: Part, part: Part, others: Sequence[Examples], rivals: Path) 
         pairs = zip(map(reader.keys, found), gold, strict=True)
         return np.array([judge(own, wanted)["f1"] for own, wanted in pairs if wanted])
 
-    def ours(finder: Finder) -> Values:
-        return f1([[found.text for found in finder.find(t, Wishes(TOP))] for t in part.texts])
+    def ours(finder: Finder, wishes: Wishes = DEFAULTS) -> Values:
+        return f1([[found.text for found in finder.find(text, wishes)] for text in part.texts])
 
     answers = {tool: keywords_of(rivals, tool, part) for tool in WORDS}
     theirs = {
@@ -68,13 +70,15 @@ def compare(fitted: Part, part: Part, others: Sequence[Examples], rivals: Path) 
         for tool, answer in answers.items()
     }
     best = max((own for tool in theirs.values() for own in tool.values()), key=lambda f: f.mean())
-    left_out, draws = ours(Finder(reader, fit_weights(others))), resamples(len(best), 1000)
+    finder = Finder(reader, fit_weights(others))
+    left_out, draws = ours(finder), resamples(len(best), 1000)
     ratios = left_out[draws].mean(axis=1) / best[draws].mean(axis=1)
     extractor = KeywordExtractor(language=part.language).fit([*fitted.texts, *part.texts])
     return {
         "documents": len(best),
         "extractor": _mean(f1(extractor.predict(part.texts, TOP))),
         "left_out": _mean(left_out),
+        "lengths": {name: _mean(ours(finder, wishes)) for name, wishes in LENGTHS.items()},
         "shipped": _mean(ours(Finder(reader))),
         "ratio_interval": np.quantile(ratios, [0.025, 0.975]).round(4).tolist(),
         "rivals": {tool: {s: _mean(f) for s, f in own.items()} for tool, own in theirs.items()},

@@ -17,8 +17,8 @@ def finding_table(record: Record) -> Table:
     def scores(method: str) -> list[str]:
         return [f"{100 * corpus[method]:.1f}" for corpus in corpora]
 
-    def best(corpus: Record, tool: str) -> str:
-        setting, f1 = max(corpus["rivals"][tool].items(), key=lambda pair: pair[1])
+    def best(settings: Record) -> str:
+        setting, f1 = max(settings.items(), key=lambda pair: pair[1])
         return f"{100 * f1:.1f} ({setting})"
 
     def lead(corpus: Record) -> str:
@@ -28,16 +28,17 @@ def finding_table(record: Record) -> Table:
 
     rows: list[Row] = [
         ["Documents", *(str(own["documents"]) for own in corpora)],
-        ["YAKE", *(best(own, "yake") for own in corpora)],
-        ["KeyBERT", *(best(own, "keybert") for own in corpora)],
-        ["`find`, with the corpus left out", *scores("left_out")],
+        ["YAKE", *(best(own["rivals"]["yake"]) for own in corpora)],
+        ["KeyBERT", *(best(own["rivals"]["keybert"]) for own in corpora)],
+        ["No fit, with the corpus left out", *scores("left_out")],
         ["Its lead over the better rival", *map(lead, corpora)],
-        ["`find`, as it ships", *scores("shipped")],
-        ["`fit` without labels, then `extract`", *scores("extractor")],
+        ["The same, with its best length", *(best(own["lengths"]) for own in corpora)],
+        ["No fit, as it ships", *scores("shipped")],
+        ["An extractor fitted without labels", *scores("extractor")],
     ]
     notes = [
         "Each rival has the setting that scored best on these documents. In brackets are its "
-        "phrases' words, and whether KeyBERT varied them by MMR. Ours has its defaults.",
+        "phrases' words, and whether KeyBERT varied them by MMR. One row gives us that choice too, and the others have our defaults.",
         "The lead has a 95% interval from a paired bootstrap over the documents.",
         f"The whole command takes {times['ours']:.1f} processor seconds for "
         f"{times['documents']:,} Inspec abstracts, and YAKE takes {times['yake']:.1f} to extract "
