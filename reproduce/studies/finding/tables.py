@@ -38,7 +38,8 @@ def finding_table(record: Record) -> Table:
     ]
     notes = [
         "Each rival has the setting that scored best on these documents. In brackets are its "
-        "phrases' words, and whether KeyBERT varied them by MMR. One row gives us that choice too, and the others have our defaults.",
+        "phrases' words, and whether KeyBERT varied them by MMR. One row gives us that choice "
+        "too, and the others have our defaults.",
         "The lead has a 95% interval from a paired bootstrap over the documents.",
         f"The whole command takes {times['ours']:.1f} processor seconds for "
         f"{times['documents']:,} Inspec abstracts, and YAKE takes {times['yake']:.1f} to extract "
