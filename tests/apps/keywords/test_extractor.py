@@ -15,7 +15,7 @@ from sklearn.base import clone
 from tan_ntm_tf import KeywordExtractor, TanNtmError
 from tan_ntm_tf.apps.keywords import network, neural_context
 from tan_ntm_tf.apps.keywords.candidates import KnownKeywords, count_phrases, find_candidates
-from tan_ntm_tf.apps.keywords.extractor import choose
+from tan_ntm_tf.apps.keywords.choice import choose
 from tan_ntm_tf.apps.keywords.features import describe
 from tan_ntm_tf.apps.keywords.text import Reader
 from tan_ntm_tf.training.converging import schedule
@@ -133,6 +133,12 @@ def test_the_number_of_keywords_makes_the_expected_f1_highest():
     keys, chances = ["netz", "neu netz", "baum", "wald"], np.array([0.5, 0.9, 0.6, 0.1])
     assert choose(keys, chances, None) == [("neu netz", 0.9), ("baum", 0.6)]  # 1.5 / 4.1
     assert [key for key, _ in choose(keys, chances, 9)] == ["neu netz", "baum", "wald"]
+
+
+def test_an_extractor_gives_keywords_of_the_length_that_is_asked_for(taught):
+    text = "Über Xqz\nDie Anleitung zu Xqz ist für Recht auf Bildung da."
+    assert taught.predict([text], 9, min_words=2) == [["Recht auf Bildung"]]
+    assert "Recht auf Bildung" not in taught.predict([text], 9, max_words=2)[0]
 
 
 def test_a_saved_or_pickled_extractor_gives_the_same(taught, tmp_path):
