@@ -22,7 +22,7 @@ ENV PIP_NO_CACHE_DIR=1 UV_COMPILE_BYTECODE=1
 RUN (bash reproduce/launch.sh install || (cat .venv.log && false)) \
     && .venv/bin/python -m pip install -r requirements-gpu.txt \
     && useradd --uid 10001 --no-create-home --home-dir /tmp tan \
-    && chmod -R a+rX /app/reproduce /app/baselines /app/tan_ntm_tf /app/*.* \
+    && chmod -R a+rX /app/reproduce /app/baselines /app/benchmarks /app/tan_ntm_tf /app/*.* \
     && install -d -m 1777 /data /app/runs
 
 ARG COMMIT=unknown

@@ -9,7 +9,7 @@ from baselines.prodlda import ProdLda
 from tan_ntm_tf.layers.common import Tensor
 from tan_ntm_tf.models.base import count_tokens
 
-LABEL = "ProdLDA, cut bag"
+LABEL = "Matched ProdLDA"
 TRAINING = replace(prodlda.TRAINING, max_length=200)  # or the benchmark's own length
 
 

@@ -17,8 +17,11 @@ class Parser(argparse.ArgumentParser):
 
 
 def parse(name: str, arguments: Sequence[str]) -> Options:
-    script = SCRIPTS[name]
-    flags = _parser(script).parse_args(arguments)
+    return parse_for(SCRIPTS[name], arguments, f"bash reproduce/{name}.sh")
+
+
+def parse_for(script: Script, arguments: Sequence[str], command: str) -> Options:
+    flags = _parser(script, command).parse_args(arguments)
     methods = _choose("method", flags.methods, script.methods or METHOD_LABELS)
     datasets = _choose("data set", flags.datasets, script.accepts)
     if wrong := [name for name in datasets if (name in DEMO_DATASETS) != (flags.profile == "demo")]:
@@ -34,13 +37,13 @@ def parse(name: str, arguments: Sequence[str]) -> Options:
         raise TanNtmError("Seeds are whole numbers from 0, as in --seeds 0 1 2.")
     return Options(
         **{**vars(flags), "methods": methods, "datasets": datasets, "seeds": [*map(int, seeds)]},
-        scripts=TABLE_SCRIPTS if name == "all" else [script],
+        scripts=TABLE_SCRIPTS if script.name == "all" else [script],
     )
 
 
-def _parser(script: Script) -> Parser:
+def _parser(script: Script, command: str) -> Parser:
     parser = Parser(
-        prog=f"bash reproduce/{script.name}.sh",
+        prog=command,
         description=f"{script.summary} Finished runs are reused, and broken ones resume.",
     )
     parser.add_argument(
@@ -65,16 +68,22 @@ def _parser(script: Script) -> Parser:
         parser.add_argument(flag, type=path, default=default, metavar=metavar, help=text)
     parser.add_argument("--recorded", action="store_true", help="show our results; run nothing")
     parser.add_argument(
-        "--bfloat16", action="store_true", help="round TAN-NTM's largest products, on a recent CPU"
+        "--bfloat16",
+        action="store_true",
+        help="train TAN-NTM's LSTM in bfloat16, which is faster on recent CPUs",
     )
     parser.add_argument(
-        "--epochs", type=count, metavar="N", help="train topic models for N; the tables say so"
+        "--epochs", type=count, metavar="N", help="train each topic model for N epochs"
     )
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
-        "--jobs", type=count, default=1, metavar="N", help="run N cells side by side (default: 1)"
+        "--jobs",
+        type=count,
+        default=1,
+        metavar="N",
+        help="train N models side by side (default: 1)",
     )
-    where.add_argument("--scheduler", metavar="ADDRESS", help="run the cells on a dask cluster")
+    where.add_argument("--scheduler", metavar="ADDRESS", help="train on a dask cluster")
     where.add_argument(
         "--mirrored", action="store_true", help="split each of TAN-NTM's batches over the GPUs"
     )
@@ -116,22 +125,9 @@ def _choose(kind: str, values: list[str], known: Collection[str]) -> list[str]:
 def tool_parser(script: str) -> Parser:
     parser = Parser(prog=f"bash reproduce/{script}.sh", description=TOOLS[script][1])
     add = parser.add_argument
-    recorded = ("speed", "scale", "rivals", "sample", "mention-times", "keyword-rivals")
-    if script in (*recorded, "waits"):
-        add("--json", dest="as_json", action="store_true", help="print JSON")
-    if script in (*recorded, "names", "worker"):
-        add("--data-dir", type=path, metavar="DIR", help="where data is kept")
-    if script == "speed":
-        add("--rounds", type=count, default=10, help="timed steps of each model (default: 10)")
-        add("--torch", type=path, metavar="PYTHON", help="a Python that has PyTorch and NumPy")
-    if script in ("scale", "waits"):
-        add("--documents", type=count, metavar="N", help="the full size (default: Yelp's)")
-    if script == "rivals":
-        add("--release", metavar="COMMIT", help="an earlier commit to time too")
-    if script == "keyword-rivals":
-        add("--rivals", type=path, required=True, metavar="PYTHON", help="with yake and keybert")
     if script == "worker":
         add("address", help="the scheduler's, such as tcp://HOST:8786")
+        add("--data-dir", type=path, metavar="DIR", help="where data is kept")
         add("--jobs", type=count, metavar="N", help="how many workers (default: one a GPU, or 1)")
         add("--out", type=path, default=ROOT / "runs", metavar="DIR", help="where models go")
     return parser

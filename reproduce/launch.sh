@@ -1,9 +1,15 @@
 #!/usr/bin/env bash
 # Finds a Python and hands `launch.sh SCRIPT [FLAGS]` to reproduce/__main__.py.
+# `launch.sh --package NAME …` hands the rest to that package instead.
 # Written for macOS's bash 3.2. The working directory stays the caller's, for the paths in FLAGS.
 set -eu
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+package=reproduce
+if [ "${1:-}" = --package ]; then
+    package=$2
+    shift 2
+fi
 if [ -n "${PYTHON:-}" ]; then
     candidates=("$PYTHON")
 else
@@ -12,7 +18,7 @@ fi
 
 start() {
     exec "$1" -I -c 'import runpy, sys; sys.path.insert(0, sys.argv.pop(1))
-runpy.run_module("reproduce", run_name="__main__")' "$root" "${@:2}"
+runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$root" "$package" "${@:2}"
 }
 
 # The first two have a wheel of every pin. A newer Python leaves the install to another if it must.
@@ -24,7 +30,7 @@ for wanted in 'in ((3, 11), (3, 12))' '> (3, 12)'; do
     done
 done
 
-if python=$(bash "$root/reproduce/python.sh" "${candidates[0]}"); then
+if python=$(bash "$root/reproduce/engine/find_python.sh" "${candidates[0]}"); then
     start "$python" "$@"
 fi
 found=$("${candidates[0]}" --version 2>&1) || found="no ${candidates[0]}"

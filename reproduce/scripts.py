@@ -8,16 +8,11 @@ from collections.abc import Sequence
 from reproduce import catalogue
 from reproduce.catalogue import (
     BENCHMARKS,
-    CODED,
     DATASET_LABELS,
     KEYPHRASE_BENCHMARKS,
     KEYPHRASE_LABELS,
     KEYWORD_BENCHMARKS,
-    LABELLED,
-    LABELLED_LABELS,
-    MENTION_LABELS,
     METHOD_LABELS,
-    PEER_LABELS,
 )
 from reproduce.engine.options import Options, Script, Study
 from reproduce.paper.settings import OTHER_READINGS
@@ -27,25 +22,16 @@ from reproduce.render.results import Results, our_records
 from reproduce.studies.keyphrases.tables import samples_as_text, table5
 from reproduce.studies.keywords.rows import METHODS
 from reproduce.studies.keywords.tables import keywords
-from reproduce.studies.mentions.review_tables import review
-from reproduce.studies.mentions.tables import mentions
-from reproduce.studies.plus.labelled_tables import labelled
-from reproduce.studies.plus.tables import parts, peers
 from reproduce.studies.topics import selection, tables
 from reproduce.studies.topics.claims import claims_table
+from reproduce.studies.topics.further_scores import CONTROL_ROWS, controls
+from reproduce.studies.topics.paired_seeds import paired_seeds
 from reproduce.studies.topics.readings import readings
-from reproduce.studies.topics.scrutiny import CONTROL_ROWS, controls
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.topic_pairs import pairs_as_text
-from reproduce.studies.topics.twins import twins
 from reproduce.studies.topics.verdict import verdict_as_text
 
 TOPICS = Study("reproduce.studies.topics.cells", METHOD_LABELS, "npmi")
-PEERS = Study("reproduce.studies.plus.peers", PEER_LABELS, "npmi", is_timed=True)
-SUBJECTS = Study("reproduce.studies.plus.labelled", LABELLED_LABELS, "nmi", is_timed=True)
-PARTS = Study("reproduce.studies.plus.parts", {"tan-plus": "tan-plus"}, "nmi", is_timed=True)
-MENTIONS = Study("reproduce.studies.mentions.cells", MENTION_LABELS, "f1.ours")
-REVIEW = Study("reproduce.studies.mentions.review", {"names": MENTION_LABELS["names"]}, "held")
 KEYPHRASES = Study("reproduce.studies.keyphrases.cells", KEYPHRASE_LABELS, "scores.map@5")
 KEYWORDS = Study(
     "reproduce.studies.keywords.cells",
@@ -82,11 +68,11 @@ TABLE_SCRIPTS = [
     Script("table4", "Table 4: the ablations.", TOPICS, catalogue.TABLE_4, tables=tables.table4),
     Script(
         "controls",
-        "Our controls: the topics in the attention, the schedule and the bag.",
+        "Our controls: the topics in the attention, the learning rate and the input.",
         TOPICS,
         CONTROL_ROWS,
         ["20ng"],
-        tables=lambda results: [*controls(results), *twins(results)],
+        tables=lambda results: [*controls(results), *paired_seeds(results)],
     ),
     Script(
         "figure2",
@@ -146,45 +132,6 @@ OTHER_SCRIPTS = [
         accepts=[*DATASET_LABELS],
     ),
     Script(
-        "peers", "tan-plus against today's tools.", PEERS, [*PEER_LABELS], ["20ng"], tables=peers
-    ),
-    Script(
-        "labelled",
-        "tan-ntm fit and today's tools, on raw texts whose subjects are known.",
-        SUBJECTS,
-        [*LABELLED_LABELS],
-        [*LABELLED],
-        accepts=[*LABELLED],
-        tables=labelled,
-    ),
-    Script(
-        "plus",
-        "The default model of tan-ntm fit, with each of its parts left out.",
-        PARTS,
-        ["tan-plus"],
-        [*LABELLED],
-        accepts=[*LABELLED],
-        tables=parts,
-    ),
-    Script(
-        "mentions",
-        "What tan-ntm fit says that texts mention, against the codes that people gave them.",
-        MENTIONS,
-        [*MENTION_LABELS],
-        [*CODED],
-        accepts=[*CODED],
-        tables=mentions,
-    ),
-    Script(
-        "review",
-        "Lets people's labels play the reviewer, and holds the corrected shares to the true ones.",
-        REVIEW,
-        ["names"],
-        [*catalogue.REVIEWED],
-        accepts=[*catalogue.REVIEWED],
-        tables=review,
-    ),
-    Script(
         "readings",
         "T-TAN under other readings of the paper's text.",
         TOPICS,
@@ -218,51 +165,14 @@ SCRIPTS = {script.name: script for script in [*TABLE_SCRIPTS, *OTHER_SCRIPTS]}
 
 # The scripts that have flags of their own, with their functions.
 TOOLS = {
-    "speed": (
-        "reproduce.studies.speed.step:main",
-        "Times the fast path against the literal model, PyTorch and the processor's peak.",
-    ),
     "check": (
-        "reproduce.studies.speed.check:main",
+        "reproduce.check:main",
         "Prints versions and devices, and compares one step on the GPU with the CPU's.",
-    ),
-    "scale": (
-        "reproduce.studies.speed.scale:main",
-        "Measures time and memory on generated corpora of Yelp's size, and a tenth of it.",
-    ),
-    "waits": (
-        "reproduce.studies.speed.waits:main",
-        "Times small commands, a large report in Chromium, and a corpus of Yelp's size.",
-    ),
-    "rivals": (
-        "reproduce.studies.speed.rivals:main",
-        "Times the first command in a fresh clone, and a fit beside LDA's and BERTopic's.",
-    ),
-    "sample": (
-        "reproduce.studies.speed.sample:main",
-        "Fits AG News from samples of three sizes, and scores the topics of all its stories.",
-    ),
-    "mention-times": (
-        "reproduce.studies.mentions.timing:main",
-        "Times fit and transform with and without mentions, and with their tones.",
-    ),
-    "keyword-rivals": (
-        "reproduce.studies.finding.scoring:main",
-        "Scores and times `tan-ntm keywords find` beside YAKE and KeyBERT.",
-    ),
-    "names": (
-        "reproduce.studies.mentions.names:main",
-        "Prints the names of topics with some of their texts, for a reader to judge.",
-    ),
-    "durations": (
-        "reproduce.durations:main",
-        "Times each script's demo, from an empty output folder, and prints JSON.",
     ),
     "worker": (
         "reproduce.engine.cluster:lend",
         "Lends this machine to a cluster: a worker for each GPU, or one for the processor.",
     ),
-    "docs": ("reproduce.docs:main", "Renders the committed records into README.md and docs/."),
 }
 
 

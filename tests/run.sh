@@ -15,7 +15,7 @@ bash reproduce/launch.sh install checks
 .venv/bin/ruff check .
 .venv/bin/ruff format --check .
 if [ -x .venv/bin/shellcheck ]; then # it has no wheel for ARM Linux
-    .venv/bin/shellcheck reproduce/*.sh tests/run.sh .ci/run
+    .venv/bin/shellcheck reproduce/*.sh reproduce/engine/*.sh benchmarks/*.sh tests/run.sh .ci/run
 fi
 DENO_NO_UPDATE_CHECK=1 .venv/bin/deno lint --quiet --rules-include=no-undef,eqeqeq,no-eval \
     tan_ntm_tf/apps/topics/report/page

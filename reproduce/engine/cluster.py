@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from reproduce.engine.briefing import say
+from reproduce.engine.messages import say
 from reproduce.engine.processes import Submit, call_apart, gpu_shares, thread_limits
 from tan_ntm_tf import devices
 from tan_ntm_tf.errors import TanNtmError

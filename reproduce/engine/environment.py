@@ -23,7 +23,7 @@ Run = Callable[[Command], bool]
 def ensure_environment(root: Path, parts: Iterable[str] = ()) -> Path:
     """The Python of a finished `.venv`. Each of `parts` names more pins, which come when asked."""
     folder = root / ".venv"
-    python = _ensure(root, folder, root / "requirements.txt", gigabytes=3, has_clone=True)
+    python = ensure_venv(root, folder, root / "requirements.txt", gigabytes=3, has_clone=True)
     for part in parts:
         pins, problem = root / PINS / f"{part}.txt", f"Installing the part {part!r} failed"
         try:
@@ -35,13 +35,7 @@ def ensure_environment(root: Path, parts: Iterable[str] = ()) -> Path:
     return python
 
 
-def ensure_peers_environment(root: Path) -> Path:
-    """Apart from ours, since it brings PyTorch."""
-    pins = root / "reproduce/studies/plus/requirements.txt"
-    return _ensure(root, root / ".venv-peers", pins, gigabytes=6, has_clone=False)
-
-
-def _ensure(root: Path, folder: Path, pins: Path, gigabytes: int, has_clone: bool) -> Path:
+def ensure_venv(root: Path, folder: Path, pins: Path, gigabytes: int, has_clone: bool) -> Path:
     """Without its stamp the folder is emptied first, because a killed install can leave a
     package that looks installed and is not."""
 
@@ -62,7 +56,7 @@ def _ensure(root: Path, folder: Path, pins: Path, gigabytes: int, has_clone: boo
         clone: Command = "--no-deps", "--no-build-isolation", "--editable", root
         return _add(folder, ["-r", pins], run) and (not has_clone or _add(folder, clone, run))
 
-    recipe = [pins, *[root / "pyproject.toml"] * has_clone]
+    recipe = [pins, root / "pyproject.toml"] if has_clone else [pins]
     _once(folder, "installed", recipe, install, "Installing the packages failed")
     return folder / "bin" / "python"
 
@@ -100,7 +94,7 @@ def _once(
 def _add(folder: Path, arguments: Command, run: Run) -> bool:
     """uv is several times as quick, but pip knows the user's mirrors."""
     uv, python = folder / "bin" / "uv", folder / "bin" / "python"
-    caching = ["--no-cache"] * ("PIP_NO_CACHE_DIR" in os.environ)
+    caching = ["--no-cache"] if "PIP_NO_CACHE_DIR" in os.environ else []
     if uv.exists() and run([uv, "pip", "install", *caching, "--python", python, *arguments]):
         return True
     return run([python, "-I", "-m", "pip", "install", *arguments])
@@ -109,7 +103,7 @@ def _add(folder: Path, arguments: Command, run: Run) -> bool:
 def _interpreter(root: Path) -> str:
     if sys.version_info[:2] <= NEWEST:
         return sys.executable
-    command: Command = "bash", root / "reproduce/python.sh", sys.executable
+    command: Command = "bash", root / "reproduce/engine/find_python.sh", sys.executable
     if not (found := subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout.strip()):
         raise TanNtmError(
             f"This needs Python 3.11 to 3.13, and found Python {sys.version.split()[0]}. "

@@ -35,6 +35,7 @@ class Script:
     text: Callable[[Results], str] | None = None  # of our records, where that is no table
     measures: str | None = None  # gives records without training, in place of cells
     finish: str | None = None  # prints and draws what follows the tables of a user's run
+    our_records: Callable[[str | None, str], list[Record]] = our_records  # by profile and name
 
 
 @dataclass(frozen=True)
@@ -74,5 +75,5 @@ class Options:
         return [name for name in self.datasets or usual if name in script.accepts]
 
     def results(self, script: Script, yours: Sequence[Record] | None = None) -> Results:
-        ours = our_records(self.profile, script.name)
+        ours = script.our_records(self.profile, script.name)
         return Results(self.datasets_of(script), self.methods_of(script), ours, yours)

@@ -13,15 +13,14 @@ from pkgutil import resolve_name
 from reproduce.catalogue import ROOT
 from reproduce.data.downloads import Download, UnavailableError, default_data_folder
 from reproduce.data.inputs import Inputs
-from reproduce.engine import briefing
-from reproduce.engine.briefing import say
+from reproduce.engine import messages
 from reproduce.engine.cells import Cell, Job
 from reproduce.engine.cluster import on_cluster
+from reproduce.engine.messages import say
 from reproduce.engine.options import Options, Script, Study
 from reproduce.engine.processes import side_by_side
 from reproduce.paper.trials import TRIALS
 from reproduce.records import Record, write_record
-from reproduce.render.results import our_records
 from tan_ntm_tf import devices
 from tan_ntm_tf.errors import MissingExtraError, TanNtmError, complain
 from tan_ntm_tf.files import discard_drafts, write_text
@@ -30,17 +29,17 @@ from tan_ntm_tf.training.checkpoint import discard_checkpoint
 
 def run(options: Options) -> int:
     """The exit status: 1 if any cell failed."""
-    briefing.say_device()
+    messages.say_device()
     is_bare = not (options.profile or options.datasets or options.has("search"))
     profile = options.profile or ("paper" if devices.usable_gpu() else "cpu")
     runner = Runner(replace(options, profile=profile))
     downloads = runner.introduce()
     if is_bare and (causes := runner.why_no_data()):
-        briefing.say_no_data(runner.inputs, downloads, causes)
+        messages.say_no_data(runner.inputs, downloads, causes)
         runner = Runner(replace(options, profile="demo"))
         runner.introduce()
         runner.run()
-        briefing.say_not_the_paper()
+        messages.say_not_the_paper()
     else:
         runner.run()
     return int(bool(runner.failures))
@@ -106,8 +105,8 @@ class Runner:
         methods = [job.method for job in jobs]
         downloads = self.inputs.missing(self.datasets, methods)
         cells = [(job.dataset, job.method) for job in jobs if job.trial is None]
-        briefing.say_plan(self.inputs.profile, cells, self.options.epochs)
-        briefing.say_downloads(self.inputs, downloads)
+        messages.say_plan(self.inputs.profile, cells, self.options.epochs)
+        messages.say_downloads(self.inputs, downloads)
         print(flush=True)
         return downloads
 
@@ -142,7 +141,7 @@ class Runner:
     def _train(self, script: Script) -> list[Record]:
         """In the order of the jobs, whichever ended first."""
         options, study, jobs = self.options, script.study, self.jobs(script.study)
-        ours = our_records(options.profile, script.name)
+        ours = script.our_records(options.profile, script.name)
         is_here = study.is_timed or not (options.scheduler or options.jobs > 1)
         records: dict[int, Record] = {}
         waiting: dict[int, Cell] = {}
@@ -153,7 +152,7 @@ class Runner:
                 if scores := cell.later_scores(record):
                     record |= scores
                     write_record(cell.path, record)
-            briefing.say_outcome(cell.title, record, study, ours)
+            messages.say_outcome(cell.title, record, study, ours)
 
         # Planning also fetches and prepares the data once, before several processes want it.
         for number, job in enumerate(jobs):

@@ -16,9 +16,9 @@ Topics = Sequence[Sequence[str]]
 REPEATS_WITH = 5  # words of ten in common
 
 
-def mean(runs: Sequence[Record], heading: str) -> float | None:
+def mean(runs: Sequence[Record], column: str) -> float | None:
     """None unless every run has the measure."""
-    values = [value for run in runs if (value := COLUMNS[heading][1](run)) is not None]
+    values = [value for run in runs if (value := COLUMNS[column][2](run)) is not None]
     return fmean(values) if runs and len(values) == len(runs) else None
 
 
@@ -33,20 +33,24 @@ def is_still_rising(runs: Sequence[Record]) -> bool:
     return bool(curves) and fmean(map(late_gain, curves)) > NOISE
 
 
-def mean_cell(runs: Sequence[Record], heading: str) -> str:
-    if (value := mean(runs, heading)) is None:
+def mean_cell(runs: Sequence[Record], column: str) -> str:
+    if (value := mean(runs, column)) is None:
         return ""
-    is_early = heading == "Acc." and not all(map(is_converged, runs))
-    return f"{value:.{COLUMNS[heading][0]}f}" + "‡" * is_early
+    mark = "‡" if column == "accuracy" and not all(map(is_converged, runs)) else ""
+    return f"{value:.{COLUMNS[column][1]}f}{mark}"
 
 
-def mean_row(label: str, runs: Sequence[Record], headings: Sequence[str], mark: str = "") -> Row:
-    return [f"{label} ({len(runs)}){mark}", *(mean_cell(runs, heading) for heading in headings)]
+def headings(columns: Sequence[str]) -> list[str]:
+    return [COLUMNS[column][0] for column in columns]
+
+
+def mean_row(label: str, runs: Sequence[Record], columns: Sequence[str], mark: str = "") -> Row:
+    return [f"{label} ({len(runs)}){mark}", *(mean_cell(runs, column) for column in columns)]
 
 
 def classifier_notes(sections: dict[str, list[Row]]) -> list[str]:
     cells = (str(cell) for rows in sections.values() for row in rows for cell in row)
-    return [UNCONVERGED] * any("‡" in cell for cell in cells)
+    return [UNCONVERGED] if any("‡" in cell for cell in cells) else []
 
 
 def distinct(topics: Topics) -> int:
@@ -58,18 +62,30 @@ def distinct(topics: Topics) -> int:
     return len(kept)
 
 
-# A column's digits, and its value in one record.
-COLUMNS: dict[str, tuple[int, Callable[[Record], float | None]]] = {
-    "Train": (3, partial(score, measure="npmi")),
-    "Peak": (3, lambda run: max(run["history"]["npmi"]) if "history" in run else None),
-    "Held out": (3, partial(score, measure="npmi_heldout")),
-    "WordNet": (3, partial(score, measure="npmi_wordnet")),
-    "Whole": (3, partial(score, measure="npmi_whole_document")),
-    "Div.": (2, partial(score, measure="diversity")),
-    "Distinct": (0, lambda run: distinct(run["topics"]) if "topics" in run else None),
-    "Acc.": (1, partial(score, measure="accuracy.proportions")),
-    "Latent": (1, lambda run: score(run, "accuracy.latent") if is_converged(run) else None),
-    "NMI": (3, partial(score, measure="nmi")),
-    "Min.": (1, lambda run: run["seconds"] / 60),
-    "GB": (1, partial(score, measure="peak_gb")),
+def _best_npmi(run: Record) -> float | None:
+    return max(run["history"]["npmi"]) if "history" in run else None
+
+
+def _distinct_topics(run: Record) -> float | None:
+    return distinct(run["topics"]) if "topics" in run else None
+
+
+def _latent_accuracy(run: Record) -> float | None:
+    return score(run, "accuracy.latent") if is_converged(run) else None
+
+
+# A column's heading, its digits, and its value in one record.
+COLUMNS: dict[str, tuple[str, int, Callable[[Record], float | None]]] = {
+    "npmi": ("NPMI", 3, partial(score, measure="npmi")),
+    "best_epoch": ("Best epoch", 3, _best_npmi),
+    "npmi_heldout": ("NPMI on the test split", 3, partial(score, measure="npmi_heldout")),
+    "npmi_wordnet": ("NPMI on WordNet", 3, partial(score, measure="npmi_wordnet")),
+    "npmi_whole": ("NPMI by whole documents", 3, partial(score, measure="npmi_whole_document")),
+    "diversity": ("Diversity", 2, partial(score, measure="diversity")),
+    "distinct": ("Distinct topics", 0, _distinct_topics),
+    "accuracy": ("Accuracy", 1, partial(score, measure="accuracy.proportions")),
+    "latent_accuracy": ("Accuracy", 1, _latent_accuracy),
+    "nmi": ("NMI", 3, partial(score, measure="nmi")),
+    "minutes": ("Minutes", 1, lambda run: run["seconds"] / 60),
+    "peak_gb": ("Memory (GB)", 1, partial(score, measure="peak_gb")),
 }

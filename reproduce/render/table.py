@@ -5,11 +5,13 @@ import io
 import re
 import textwrap
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean, stdev
 
 from tan_ntm_tf.files import write_text
 
+LEGEND = "Cells show the mean ± standard deviation (number of seeds). An empty cell was not run."
 TERMINAL_WIDTH = 80
 NARROWEST_LABEL = 15  # a row's label wraps to fit the terminal, down to this
 LATEX_SYMBOLS = {
@@ -55,20 +57,29 @@ class Table:
     group: str = "Data"  # the heading over the sections' labels
 
     def text(self) -> str:
-        rows = [self.header, *(row for rows in self.sections.values() for row in rows)]
-        widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+        rows = [row for section in self.sections.values() for row in section]
+        # A heading wraps at its column's width, so that it can be written in full.
+        widths = [
+            max(map(len, [*str(heading).split(), *map(str, cells)]), default=0)
+            for heading, *cells in zip(self.header, *rows, strict=True)
+        ]
         room = TERMINAL_WIDTH - sum(widths[1:]) - 2 * len(widths)
         widths[0] = min(widths[0], max(room, NARROWEST_LABEL))
 
-        def line(row: Row | list[str]) -> str:
-            label, *rest = textwrap.wrap(str(row[0]), widths[0], subsequent_indent="  ") or [""]
-            cells = map(str.ljust, [label, *map(str, row[1:])], widths)
-            return "\n  ".join([f"  {'  '.join(cells)}".rstrip(), *rest])
+        def lines_of(row: Row | list[str], indent: str = "") -> list[str]:
+            cells = (
+                textwrap.wrap(str(cell), width or 1, subsequent_indent=indent)
+                for cell, width in zip(row, widths, strict=True)
+            )
+            parts = (map(str.ljust, line, widths) for line in zip_longest(*cells, fillvalue=""))
+            return [f"  {'  '.join(line)}".rstrip() for line in parts]
 
         rule = "-" * (sum(widths) + 2 * len(widths))
-        lines = [*textwrap.wrap(self.title, TERMINAL_WIDTH), rule, line(self.header), rule]
+        lines = [*textwrap.wrap(self.title, TERMINAL_WIDTH), rule, *lines_of(self.header), rule]
         for label, section in self.sections.items():
-            lines += [*[label] * bool(label), *map(line, section)]
+            if label:
+                lines.append(label)
+            lines += [line for row in section for line in lines_of(row, indent="  ")]
         notes = (textwrap.fill(note, TERMINAL_WIDTH, subsequent_indent="  ") for note in self.notes)
         return "\n".join([*lines, rule, *notes, ""])
 
@@ -121,4 +132,5 @@ class Table:
             for label, section in self.sections.items()
             for number, row in enumerate(section)
         ]
-        return [row[[*self.sections] == [""] :] for row in [[self.group, *self.header], *rows]]
+        grid = [[self.group, *self.header], *rows]
+        return [row[1:] for row in grid] if [*self.sections] == [""] else grid

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from tan_ntm_tf.corpus import Corpus
 from tan_ntm_tf.errors import InputError
 from tan_ntm_tf.text import languages
-from tan_ntm_tf.text.habits import learn_tokeniser
 from tan_ntm_tf.text.lexicon import Lexicon
 from tan_ntm_tf.text.passages import Passages
 from tan_ntm_tf.text.patterns import TOKEN, fold
 from tan_ntm_tf.text.privacy import is_original, is_stock, shared_forms
 from tan_ntm_tf.text.segments import UNSPACED
+from tan_ntm_tf.text.tokeniser_learning import learn_tokeniser
 from tan_ntm_tf.text.tokens import Tokeniser, pair_codes, pair_starts, split
 
 MAX_WORDS = 10_000

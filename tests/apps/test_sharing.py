@@ -9,7 +9,7 @@ from tan_ntm_tf.apps.keyphrases.text import PATTERN, read_post, tag_phrase
 from tan_ntm_tf.apps.keywords.candidates import KnownKeywords, find_candidates
 from tan_ntm_tf.apps.keywords.text import Reader
 from tan_ntm_tf.apps.tags import as_tag_lists
-from tan_ntm_tf.text.habits import learn_tokeniser
+from tan_ntm_tf.text.tokeniser_learning import learn_tokeniser
 from tests.helpers import contents
 from tests.reviews import reviews
 

@@ -7,8 +7,8 @@ import sys
 
 import numpy as np
 import pytest
+from benchmarks.speed.watching import STAGES
 
-from reproduce.studies.speed.watching import STAGES
 from tan_ntm_tf import TopicModel
 from tan_ntm_tf.apps.topics.fitting.groups import Grouping
 from tan_ntm_tf.training.progress import Progress

@@ -7,7 +7,7 @@ from typing import Any
 from reproduce.catalogue import DATASET_LABELS, KEYPHRASE_LABELS, published
 from reproduce.records import Record, describe_hardware
 from reproduce.render.results import Results, is_subset, runs_of, setting
-from reproduce.render.table import TERMINAL_WIDTH, Estimate, Row, Table
+from reproduce.render.table import LEGEND, TERMINAL_WIDTH, Estimate, Row, Table
 from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED, over_documents, verdict
 from tan_ntm_tf.errors import printable
 
@@ -34,7 +34,7 @@ def table5(results: Results) -> list[Table]:
                 runs = (runs_of(records, dataset, method) for records in results.columns.values())
                 cells = (_estimate(own, measure) for own in runs)
                 rows.append([KEYPHRASE_LABELS[method], f"{paper:.2f}" if paper else "", *cells])
-    notes = ["Cells show the mean ± standard deviation (number of seeds). Empty: not run."]
+    notes = [LEGEND]
     for owner, records in results.columns.items():
         notes += _setting(owner, [r for name in results.datasets for r in runs_of(records, name)])
     title = "Table 5: keyphrase generation (%)"

@@ -93,9 +93,9 @@ def conclusions(results: Results, dataset: str) -> Table:
         f"{_verdict([alone['LSA']])}; with the text, {_verdict([with_text['LSA']])}.",
         _is_tan_better(comparisons["TAN over LDA"], comparisons["TAN over LSA"]),
     ]
-    header = ["For", "F1 gap", "Interval", "Ahead in"]
+    header = ["Use", "Gap in F1", "95% interval", "Settings that agree"]
     title = "The poster's conclusions, tried on this corpus"
-    return Table("keywords-conclusions", title, header, sections, notes)
+    return Table("keywords-conclusions", title, header, sections, notes, "Comparison")
 
 
 def _verdict(gaps: list[Gap | None]) -> str:

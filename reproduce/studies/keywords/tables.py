@@ -74,7 +74,8 @@ def _summary(results: Results, shown: dict[str, list[Record]]) -> Table:
     owner, newest = list(shown.items())[-1]
     notes = [
         "Cells show the mean ± standard deviation (number of seeds) of F1 against all gold "
-        f"keywords. Empty: not run. Occurring: {owner.lower()}, against those in the text.",
+        f"keywords. An empty cell was not run. The last column is {owner.lower()} against the gold "
+        "keywords that occur in the text.",
         *[POSTER_NOTE] * has_poster,
         *(note for name, runs in shown.items() for note in setting_notes(name, runs)),
     ]
@@ -84,7 +85,7 @@ def _summary(results: Results, shown: dict[str, list[Record]]) -> Table:
             f"The slowest run of a default extracted from {slowest['documents_per_second']:,} "
             f"abstracts a second, on {describe_hardware(slowest['hardware'])}."
         )
-    header = ["Method", *["Poster"] * has_poster, *shown, "Occurring"]
+    header = ["Method", *["Poster"] * has_poster, *shown, "Keywords in the text"]
     return Table("keywords", "Keyword extraction: mean F1 of a document", header, sections, notes)
 
 

@@ -24,7 +24,7 @@ def _on_one_schedule(dataset: str) -> Claims:
     return {
         "T-TAN beats vanilla attention": [SAME_SCHEDULE[dataset]],
         "W-TAN beats vanilla attention": _npmi(["w-tan-decay"], [VANILLA], dataset=dataset),
-        "The top topic beats weighting": _npmi(["t-tan"], ["w-tan-decay"], dataset=dataset),
+        "T-TAN beats W-TAN": _npmi(["t-tan"], ["w-tan-decay"], dataset=dataset),
         "The topics guide the attention": _npmi(["t-tan"], ["constant-query"], dataset=dataset),
     }
 
@@ -46,8 +46,8 @@ SAME_SCHEDULE = {name: _npmi(["t-tan"], [VANILLA], dataset=name)[0] for name in 
 CLAIMS: dict[str, Claims] = {
     "Coherence": {
         "T-TAN beats every baseline": _npmi(["t-tan"], RIVALS),
-        "It does so on the same bag": [SAME_BAG],
-        f"It beats them with {MARGIN - 1:.1%} added": _npmi(["t-tan"], RIVALS, MARGIN),
+        "It beats matched ProdLDA": [SAME_BAG],
+        f"It beats every baseline by {MARGIN - 1:.1%}": _npmi(["t-tan"], RIVALS, MARGIN),
         # The paper quotes GNB-NTM's score, which our GNB-NTM does not reach.
         "It beats GNB-NTM by GNB-NTM's measure": [
             Pair(("t-tan", "npmi_whole_document"), ("gnb-ntm", "npmi_whole_document"), 1, is_quoted)
@@ -59,10 +59,10 @@ CLAIMS: dict[str, Claims] = {
             ["vanilla-attention", "w-tan", "t-tan"], ["only-lstm"]
         ),
         "T-TAN beats vanilla attention": _npmi(["t-tan"], ["vanilla-attention"]),
-        "It does so on the same schedule": [SAME_SCHEDULE["20ng"]],
+        "It does so if both have the decay": [SAME_SCHEDULE["20ng"]],
         "W-TAN beats vanilla attention": _npmi(["w-tan"], ["vanilla-attention"]),
-        "The top topic beats weighting": _npmi(["t-tan"], ["w-tan"]),
-        "It does so on either schedule": [
+        "T-TAN beats W-TAN": _npmi(["t-tan"], ["w-tan"]),
+        "It does so with and without the decay": [
             *_npmi(["t-tan"], ["w-tan-decay"]),
             *_npmi(["t-tan-no-decay"], ["w-tan"]),
         ],
@@ -70,7 +70,7 @@ CLAIMS: dict[str, Claims] = {
         "GloVe helps": _npmi(["t-tan"], ["t-tan-no-glove"]),
     },
     "Features": {
-        "T-TAN's classify best": _best_features("accuracy"),
+        "T-TAN's features classify best": _best_features("accuracy"),
         "They do so if the classifier has a penalty": _best_features("accuracy_standardised"),
         "Its context vector does better": _better_context("accuracy"),
         "It does so if the classifier has a penalty": _better_context("accuracy_standardised"),
@@ -87,7 +87,7 @@ CLAIMS: dict[str, Claims] = {
         "T-TAN's decay helps vanilla attention": _npmi(
             ["vanilla-attention-decay"], ["vanilla-attention"]
         ),
-        "That beats ProdLDA on the same bag": _npmi(["vanilla-attention-decay"], ["prodlda-cut"]),
+        "That beats matched ProdLDA": _npmi(["vanilla-attention-decay"], ["prodlda-cut"]),
         "The decay helps T-TAN": _npmi(["t-tan"], ["t-tan-no-decay"]),
     },
 }
@@ -115,11 +115,12 @@ def claims_table(records: Sequence[Record]) -> Table:
 
     sections = {kind: [row(*claim) for claim in claims.items()] for kind, claims in CLAIMS.items()}
     notes = [
-        "Gaps are in NPMI, or for features in points of accuracy. Paper: the same gap in its own "
-        "tables, where T-TAN alone has the decay. A claim is about 20NG unless it says otherwise.",
-        "A claim of several comparisons shows the one least favourable to it. Intervals are "
+        "Each figure is a gap in NPMI, or for features in points of accuracy. In the paper's "
+        "tables, T-TAN alone has the decay of the learning rate. A claim is about 20NG unless it "
+        "says otherwise.",
+        "A claim of several comparisons shows the one least favourable to it. The intervals are "
         f"Welch's over {SEEDS} seeds a side, or paired within one model's runs, and are not "
-        f"widened for their number. {MARGIN - 1:.1%} is the lead that the paper claims.",
+        f"corrected for multiple comparisons. The paper claims a lead of {MARGIN - 1:.1%}.",
         *setting_notes("Ours", shown, mark_cpu=True),
     ]
     header = ["Claim", "Paper", "Ours", "95% interval", "Verdict"]

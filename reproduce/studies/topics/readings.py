@@ -17,11 +17,11 @@ def readings(results: Results) -> list[Table]:
     plain = {run["seed"]: run["npmi"] for run in runs_of(records, dataset, "t-tan")}
     cells = {method: runs_of(records, dataset, method) for method in methods}
     notes = [
-        "Gain: over plain T-TAN with the same seed. D / σ: NPMI when words are ranked by D over "
-        "batch norm's σ. On top: how many topics are ever a document's top topic. Empty: not run.",
+        "The gain is over plain T-TAN with the same seed. The column for D / σ ranks a topic's "
+        "words by the decoder's weights divided by batch norm's σ. An empty cell was not run.",
         *setting_notes(results.owner, [run for runs in cells.values() for run in runs]),
     ]
-    header = ["Reading", "Epochs", "NPMI", "Gain", "D / σ", "On top"]
+    header = ["Reading", "Epochs", "NPMI", "Gain", "NPMI by D / σ", "Topics ever on top"]
     rows = [[METHOD_LABELS[method], *_scores(runs, plain)] for method, runs in cells.items()]
     return [Table("readings", "T-TAN under other readings of the paper", header, {"": rows}, notes)]
 

@@ -30,8 +30,8 @@ def _on_all(records: Sequence[Record]) -> Table:
         peak = f"{max(curve):.3f} at {curve.index(max(curve)) + 1}"
         scores = [str(len(curve)), f"{record['npmi']:.3f}", peak, f"{record['diversity']:.2f}"]
         sections.setdefault(_heading(record), []).append([_changes(record, {}), *scores])
-    header = ["Change", "Epochs", "NPMI", "Peak", "Diversity"]
-    title = "The search: training NPMI after the last epoch, and at its peak"
+    header = ["Change", "Epochs", "NPMI", "NPMI at the best epoch", "Diversity"]
+    title = "Trials on the whole training split"
     return Table("search", title, header, sections, _notes(records))
 
 
@@ -46,13 +46,13 @@ def _on_a_split(records: Sequence[Record]) -> Table:
         row += [f"{record['diversity']:.2f}", "" if accuracy is None else f"{accuracy:.1f}"]
         sections.setdefault(label, []).append(row)
     notes = [
-        "Each trains on four fifths of the training split. Held back and Acc. are on the other "
-        "fifth. T-TAN counts the cut bag.",
+        "The held-out NPMI and the accuracy are measured on the other fifth. T-TAN counts only a "
+        "document's first 200 words.",
         *_notes(records),
     ]
-    header = ["Change", "Epochs", "NPMI", "Held back", "Div.", "Acc."]
+    header = ["Change", "Epochs", "NPMI", "Held-out NPMI", "Diversity", "Accuracy"]
     return Table(
-        "search-split", "The search on a split of the training data", header, sections, notes
+        "search-split", "Trials on four fifths of the training split", header, sections, notes
     )
 
 
@@ -67,7 +67,7 @@ def _changes(record: Record, common: Collection[str]) -> str:
 
 def _notes(records: Sequence[Record]) -> list[str]:
     seeds = ", ".join(map(str, sorted({record["seed"] for record in records})))
-    first = f"One run a row, with seed {seeds}." if records else "No trial has been run."
+    first = f"Each row is one run, with seed {seeds}." if records else "No trial has been run."
     # A trial may change the sizes that the note names, and its row says so.
     usual = sorted(records, key=lambda record: "hidden_width" in record["trial"])
     return [first, *setting_notes("Setting", usual)]
@@ -102,19 +102,19 @@ def sizes_table(records: Sequence[Record]) -> Table:
         row("NPMI", 3, "npmi"),
         row(f"Its gain from epoch {HALFWAY} to {TRAINING.epochs}", 4, late_gain),
         row("Held-out NPMI", 3, "npmi_heldout"),
-        row("Distinct topics", *COLUMNS["Distinct"]),
-        row("Accuracy, latent", 2, "accuracy.latent"),
-        row("Accuracy, context", 2, "accuracy.context"),
-        row("t_d, a document's lowest", 4, "topic_weights.lowest"),
-        row("t_d, its highest", 4, "topic_weights.highest"),
+        row("Distinct topics", *COLUMNS["distinct"][1:]),
+        row("Accuracy of the latent vector", 2, "accuracy.latent"),
+        row("Accuracy of the context vector", 2, "accuracy.context"),
+        row("A document's lowest weight in t_d", 4, "topic_weights.lowest"),
+        row("Its highest weight", 4, "topic_weights.highest"),
         row("Topics that are ever on top", 0, "topic_weights.topics_picked"),
-        row("Share of the commonest", 2, "topic_weights.commonest_pick"),
-        row("NMI of the top one with the label", 3, "topic_weights.nmi"),
+        row("Share of the commonest top topic", 2, "topic_weights.commonest_pick"),
+        row("NMI of the top topic and the label", 3, "topic_weights.nmi"),
     ]
     header = ["Measure", "Paper", *(f"{run['profile']} profile" for run in firsts)]
     notes = [
-        "Cells show the mean ± standard deviation (number of seeds). Empty: not measured. "
-        "A uniform t_d is 0.02 for every topic.",
+        "Cells show the mean ± standard deviation (number of seeds). An empty cell was not "
+        "measured. If t_d were uniform, every weight would be 0.02.",
         *(n.removeprefix("† ") for n in setting_notes("Ours", [r for g in groups for r in g])),
     ]
     return Table("sizes", "T-TAN at the paper's sizes", header, {"20NG": rows}, notes)

@@ -51,7 +51,7 @@ def repeated_cells(results: Results) -> list[list[Record]]:
 def selection(results: Results) -> list[Table]:
     cells = repeated_cells(results)
     notes = [
-        f"Best of {SETTINGS_TRIED}: the expected best score of that many runs, if scores are "
+        f"The last column is the expected best score of {SETTINGS_TRIED} runs, if scores are "
         f"normally distributed. The paper kept the best of {SETTINGS_TRIED} settings. {CAVEAT}",
         *setting_notes(results.owner, [run for runs in cells for run in runs]),
     ]

@@ -23,29 +23,25 @@ from reproduce.render.results import (
     setting,
     setting_notes,
 )
-from reproduce.render.table import Estimate, Row, Table
-from reproduce.studies.topics.scrutiny import newsgroups, other_scores
+from reproduce.render.table import LEGEND, Estimate, Row, Table
+from reproduce.studies.topics.further_scores import newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
-    "TAN-NTM counts only a document's first words. For a fair comparison, see the ProdLDA row "
-    "with the cut bag, which does the same and was tuned as much."
+    "TAN-NTM reads only the start of a long document. For a fair comparison, see matched ProdLDA, "
+    "which has T-TAN's input and learning rate schedule and was tuned as much."
 )
 DEPARTURE = (
     "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is, where the paper's appendix "
     "says inputs. docs/fidelity.md lists every departure."
 )
 TUNED_PRIOR = "NB-NTM and GNB-NTM have a prior that we tuned, as the released one scored far lower."
-EPOCHS = (
-    "Scores are those of the last epoch. Best: {owner} at the best epoch. Authors: which of the "
-    "two the method's own authors report."
-)
+EPOCHS = "{owner} is the score after the last epoch. The next column takes the best epoch instead."
 STILL_RISING = "↑ The score was still rising when training stopped, so it undersells the method."
 CLASSIFIER = (
     "The paper trains its linear layer with Adam, and does not say how long. We train it to "
     "convergence, with no penalty."
 )
-LEGEND = "Cells show the mean ± standard deviation (number of seeds). Empty: not run."
-PLANTED = "Planted topics: made-up documents, whose label is their main topic."
+PLANTED = "The planted topics are made-up documents, whose label is their main topic."
 
 Line = tuple[str, str, str]  # a row's label, its method and its measure
 
@@ -89,31 +85,29 @@ def table2(results: Results) -> list[Table]:
     methods = [method for method in catalogue.TABLE_2 if method in results.methods]
     for dataset, rows in zip(results.datasets, table.sections.values(), strict=True):
         for method, row in zip(methods, rows, strict=True):
-            best = mean_cell(runs_of(results.newest, dataset, method), "Peak")
+            best = mean_cell(runs_of(results.newest, dataset, method), "best_epoch")
             row += [best, reported_epoch(method)]
-    table.header.extend(["Best", "Authors"])
+    table.header.extend(["Best epoch", "Its authors report"])
     if {"nb-ntm", "gnb-ntm"} & {*results.methods}:
         table.notes.insert(1, TUNED_PRIOR)
     if "t-tan" in results.methods and "Paper" in table.header:
         table.notes.insert(1, DEPARTURE)
     if "prodlda-cut" in results.methods:
         table.notes.insert(1, LIKE_WITH_LIKE)
-    table.notes.insert(1, EPOCHS.format(owner=results.owner.lower()))
+    table.notes.insert(1, EPOCHS.format(owner=f'"{results.owner}"'))
     return [table, other_scores(results), *newsgroups(results)]
 
 
 def headline(results: Results) -> Table:
-    """Table 2 on 20NG. A page has room for longer headings than a terminal."""
-    table = table2(replace(results, datasets=["20ng"]))[0]
-    header = [
-        "Method",
-        "Paper",
-        "Our last epoch",
-        "Our best epoch",
-        "Epoch that its authors report",
-    ]
-    notes = [note for note in table.notes if note != EPOCHS.format(owner="ours")]
-    return replace(table, name="headline", header=header, notes=notes)
+    """The main rows of Table 2 on 20NG, for the README."""
+    methods = ["lda", "prodlda", "prodlda-cut", "w-tan", "t-tan"]
+    table = table2(replace(results, datasets=["20ng"], methods=methods))[0]
+    rows = [row[:3] for row in table.sections["20NG"]]
+    note = (
+        "Ours is the mean ± standard deviation (seeds), at the paper's sizes and mostly with 100 "
+        "epochs of TAN-NTM. Matched ProdLDA has T-TAN's input and learning rate schedule."
+    )
+    return Table("headline", "NPMI on 20 Newsgroups", table.header[:3], {"": rows}, [note])
 
 
 def table3(results: Results) -> list[Table]:
@@ -127,10 +121,10 @@ def table3(results: Results) -> list[Table]:
             second = measure.replace("accuracy", "accuracy_standardised")
             cell = _estimate(results.newest, dataset, method, second, 1)
             row.append(cell if isinstance(cell, str) else cell.numbers()[0])
-    table.header.append("With L2")
+    table.header.append("With an L2 penalty")
     table.notes[1:1] = [
         CLASSIFIER,
-        f"With L2: with that penalty, on the standardised features ({results.owner.lower()}).",
+        f"The last column is {results.owner.lower()} with an L2 penalty, on standardised features.",
         *classifier_notes(table.sections),
     ]
     return [table]
@@ -149,7 +143,9 @@ def runtime(results: Results) -> list[Table]:
     title = "Section 5.3.2: seconds for a forward pass over a batch of 100"
     lines = _lines(catalogue.TIMED, "forward_seconds")
     table = _beside_paper("runtime", title, lines, 4, results)
-    table.notes[0] = "Cells show the median of 50 passes (number of runs). Empty: not run."
+    table.notes[0] = (
+        "Cells show the median of 50 passes (number of runs). An empty cell was not run."
+    )
     table.notes.append("The paper's times are from a V100 and three different frameworks.")
     for owner, records in results.columns.items():
         machines = dict.fromkeys(describe_hardware(record["hardware"]) for record in records)

@@ -78,7 +78,7 @@ def _scores(records: Sequence[Record], reproduced: bool) -> str:
 def reported_npmi(runs: Sequence[Record]) -> float | None:
     """At the best epoch if the method's authors report that one, and otherwise at the last."""
     is_best = bool(runs) and reported_epoch(runs[0]["method"]) == "best"
-    return mean(runs, "Peak" if is_best else "Train")
+    return mean(runs, "best_epoch" if is_best else "npmi")
 
 
 def _baselines(records: Sequence[Record]) -> str:
@@ -159,7 +159,7 @@ def _schedule(records: Sequence[Record]) -> str:
     if not all(cells):
         return ""
     without, with_decay, t_tan = (
-        f"{mean(runs, 'Train'):.3f} ({len(runs)} run{'s' * (len(runs) > 1)})" for runs in cells
+        f"{mean(runs, 'npmi'):.3f} ({len(runs)} run{'s' * (len(runs) > 1)})" for runs in cells
     )
     return (
         "The paper also lowers the learning rate during training for T-TAN alone. On "

@@ -19,9 +19,9 @@ from tan_ntm_tf.takg.config import SMALL
 from tan_ntm_tf.takg.model import new_network, without_optimizers
 from tan_ntm_tf.takg.training import Trainer
 from tan_ntm_tf.takg.vocabulary import Post
-from tan_ntm_tf.text.habits import learn_tokeniser
 from tan_ntm_tf.text.languages import stop_words
 from tan_ntm_tf.text.privacy import shared, without_contacts
+from tan_ntm_tf.text.tokeniser_learning import learn_tokeniser
 from tan_ntm_tf.training.checkpoint import Checkpoints
 from tan_ntm_tf.training.neural import train
 from tan_ntm_tf.training.progress import Progress

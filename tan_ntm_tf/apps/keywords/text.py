@@ -12,8 +12,8 @@ import regex
 from nltk.stem.snowball import SnowballStemmer
 
 from tan_ntm_tf.text import entities, languages
-from tan_ntm_tf.text.habits import learn_tokeniser
 from tan_ntm_tf.text.patterns import LINE_END_HYPHEN, NOT_WORDS, WORD
+from tan_ntm_tf.text.tokeniser_learning import learn_tokeniser
 from tan_ntm_tf.text.tokens import Tokeniser
 
 PATTERN = rf"{NOT_WORDS}|(?:{WORD})(?:\+\+)?"

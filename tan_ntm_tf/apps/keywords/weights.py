@@ -1,4 +1,4 @@
-"""The weight of each cue, as `python -m reproduce.studies.finding.weights` prints it."""
+"""The weight of each cue, as `python -m benchmarks.keywords.weights` prints it."""
 
 WEIGHTS = {
     "uses": 0.25,

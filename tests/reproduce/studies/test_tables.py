@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_ind, ttest_rel
 
-from reproduce.engine.briefing import compare
+from reproduce.engine.messages import compare
 from reproduce.paper.trials import READING
 from reproduce.records import read_record, write_record
 from reproduce.render.means import distinct
@@ -16,13 +16,12 @@ from reproduce.render.verdicts import Difference, over_seeds
 from reproduce.studies.topics import figures
 from reproduce.studies.topics.claims import CLAIMS, claims_table
 from reproduce.studies.topics.comparisons import judge
+from reproduce.studies.topics.further_scores import controls, newsgroups
 from reproduce.studies.topics.later_scores import topic_labels
 from reproduce.studies.topics.readings import readings
-from reproduce.studies.topics.scrutiny import controls, newsgroups
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.tables import table2, table3, table4
 from reproduce.studies.topics.topic_pairs import pair_topics
-from reproduce.studies.topics.twins import twins
 from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.corpus import Corpus
 from tests.helpers import write
@@ -289,7 +288,7 @@ def test_twins_are_compared_within_a_seed_a_size_and_a_length():
         twin(0.1, "shuffled-topics", 4, profile="paper"),
         twin(0.5, "w-tan-decay", 1),
     ]
-    (table,) = twins(Results(["20ng"], ["t-tan", "shuffled-topics", "w-tan-decay"], records))
+    (table,) = paired_seeds(Results(["20ng"], ["t-tan", "shuffled-topics", "w-tan-decay"], records))
     low, high = ttest_rel(right, wrong).confidence_interval()
     assert table.sections == {
         "20NG, cpu profile": [
@@ -297,7 +296,7 @@ def test_twins_are_compared_within_a_seed_a_size_and_a_length():
             ["Right topic over a wrong one (3)", "+0.010", f"{low:+.3f} to {high:+.3f}", "75.0%"],
         ]
     }
-    assert not twins(Results(["20ng"], ["t-tan"], records))
+    assert not paired_seeds(Results(["20ng"], ["t-tan"], records))
 
 
 def test_attention_is_judged_at_the_papers_sizes_once_both_sides_have_them():

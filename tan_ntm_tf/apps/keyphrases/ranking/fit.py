@@ -29,8 +29,8 @@ from tan_ntm_tf.apps.keyphrases.text import PATTERN, tag_phrase, tag_spellings
 from tan_ntm_tf.embeddings.sentences import default_model
 from tan_ntm_tf.errors import say
 from tan_ntm_tf.metrics.keyphrases import Judged, scores
-from tan_ntm_tf.text.habits import learn_tokeniser
 from tan_ntm_tf.text.privacy import without_contacts
+from tan_ntm_tf.text.tokeniser_learning import learn_tokeniser
 from tan_ntm_tf.text.tokens import Tokeniser
 
 FOLDS = 10

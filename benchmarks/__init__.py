@@ -1,0 +1,1 @@
+"""Our tool against other tools, in quality and in speed. It runs on the engine of `reproduce`."""

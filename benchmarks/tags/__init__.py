@@ -1,0 +1,1 @@
+"""The default tagger, beside Annif and a linear classifier."""

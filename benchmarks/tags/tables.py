@@ -1,0 +1,58 @@
+"""The tables of the taggers' scores, and of how often our probabilities come true."""
+
+import numpy as np
+
+from reproduce.records import Record, describe_processor
+from reproduce.render.table import Row, Table
+
+CORPORA = {
+    "stackexchange": ("StackExchange", "f1@3"),
+    "weibo": ("Weibo", "f1@1"),
+    "patients": ("Patients", "f1@3"),
+    "www-kdd": ("Abstracts", "f1@3"),
+    "news": ("News", "f1@5"),
+}
+METHODS = {
+    "ours": "Ours",
+    "builtin": "Ours with --embeddings builtin",
+    "annif": "Annif",
+    "linear": "Ridge regression on tf-idf",
+}
+BANDS = ("0.1 to 0.3", "0.3 to 0.5", "0.5 to 0.8", "0.8 to 1")
+
+
+def taggers_tables(record: Record) -> list[Table]:
+    corpora = record["corpora"]
+
+    def cell(corpus: str, method: str) -> str:
+        own = corpora[corpus]["methods"].get(method)
+        return f"{100 * own[CORPORA[corpus][1]]:.1f} ({own['seconds']:.0f} s)" if own else ""
+
+    rows: list[Row] = [
+        [label, *(cell(c, name) for c in corpora)] for name, label in METHODS.items()
+    ]
+    rows.append(["Training posts", *(f"{own['posts']:,}" for own in corpora.values())])
+    header = ["Method", *(f"{CORPORA[c][0]}, {CORPORA[c][1].upper()}" for c in corpora)]
+    sizes = " and ".join(
+        f"{own['seconds']:.0f} s and {own['peak_gb']:.1f} GB for {own['posts']:,}"
+        for own in record["large"]
+    )
+    notes = [
+        "Each cell is one run's score on other posts, with the processor time of its fit. "
+        "StackExchange and Weibo are our subsets. We chose our settings on the training posts of "
+        "the first three corpora, and kept the last two back.",
+        "Annif is the ensemble of its backends MLLM and Omikuji. Neither it nor the regression "
+        "was tuned, and its time includes starting it three times.",
+        f"With the built-in vectors, a fit of made-up posts with {record['large'][-1]['tags']:,} "
+        f"tags takes {sizes} posts. On {describe_processor(record)}.",
+    ]
+    sums = np.sum([own["methods"]["ours"]["calibration"] for own in corpora.values()], axis=0)
+    bands: list[Row] = [
+        [band, f"{count:,.0f}", f"{chances / count:.2f}", f"{right / count:.2f}"]
+        for band, (count, chances, right) in zip(BANDS, sums, strict=True)
+    ]
+    columns = ["Chance", "Tags", "Their mean chance", "The share that is right"]
+    return [
+        Table("taggers", "Taggers", header, {"": rows}, notes),
+        Table("tagger-chances", "Our chances, on all five corpora", columns, {"": bands}, []),
+    ]

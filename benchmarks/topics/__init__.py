@@ -1,0 +1,1 @@
+"""The topics of `tan-ntm fit`, beside those of other tools."""

@@ -1,1 +1,0 @@
-"""The default model, `tan-plus`: beside today's tools, and part by part."""

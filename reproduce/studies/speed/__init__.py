@@ -1,1 +1,0 @@
-"""Time and memory, and the yardsticks that they are measured by."""
