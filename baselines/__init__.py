@@ -10,5 +10,5 @@ A new file here, such as my_model.py, is the method `my-model` of Tables 2 and 3
 To be given GloVe as `word_vectors`, it sets `VECTOR_WIDTH`, as ntm_r.py does.
 `REPORTED_EPOCH` is "last" or "best", where its authors' code shows which topics they report.
 It may define `changes_for(dataset)`, for settings that follow the data.
-prodlda.py is the plainest example. `bash reproduce/docs.sh` then adds its row to the docs.
+prodlda.py is the plainest example. `python -m docs.build` then adds its row to the docs.
 """

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.errors import TanNtmError, plural
 from tan_ntm_tf.files import damaged, write_text
 
 FORMAT_VERSION = 1
@@ -70,7 +70,7 @@ def vectors_name(record: Record) -> str | None:
 
 
 def describe_hardware(hardware: dict[str, Any]) -> str:
-    cores = f"{hardware['cores']} core{'s' * (hardware['cores'] != 1)}"
+    cores = plural(hardware["cores"], "core")
     return str(hardware["gpu"] or f"{hardware['processor']}, {cores}")
 
 

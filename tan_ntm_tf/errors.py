@@ -1,9 +1,9 @@
-"""The exceptions that commands show to their users, and how they show them."""
+"""The errors and the messages that commands show to their users."""
 
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NoReturn
@@ -74,3 +74,13 @@ def leave_at_once(status: int) -> NoReturn:
 def printable(text: str) -> str:
     """Spells out control characters, so that a user's words and paths cannot steer a terminal."""
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def abridged(items: Sequence[object], most: int) -> str:
+    """The first few, with a sign that there are more."""
+    shown = ", ".join(map(str, items[:most]))
+    return f"{shown}, …" if len(items) > most else shown

@@ -1,20 +1,24 @@
-"""The wheel asks for no package that the library does not use."""
+"""pyproject.toml names the packages that we import, and asks for no other."""
 
 import ast
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
-from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-ROOT = Path(__file__).parents[1]
+from tests.helpers import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+OURS = ("tan_ntm_tf", "baselines", "reproduce", "benchmarks")
 READ_AS_FILES = {"wordllama"}
+NOT_INSTALLED = {"umap": "umap-learn"}  # and named otherwise than its module
 
 
-def imported_modules():
-    for path in (ROOT / "tan_ntm_tf").rglob("*.py"):
+def imported_modules(folder):
+    for path in (ROOT / folder).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (alias.name.partition(".")[0] for alias in node.names)
@@ -22,10 +26,24 @@ def imported_modules():
                 yield node.module.partition(".")[0]
 
 
+def imported_packages(*folders):
+    modules = {module for folder in folders for module in imported_modules(folder)}
+    owners = packages_distributions()
+    return {
+        canonicalize_name(owner)
+        for module in modules - sys.stdlib_module_names - {*OURS}
+        for owner in owners.get(module, [NOT_INSTALLED.get(module, module)])
+    }
+
+
 def test_every_dependency_is_used():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    wanted = [*map(Requirement, project["dependencies"])]
+    wanted = map(Requirement, PROJECT["dependencies"])
     names = {each.name for each in wanted if not each.marker or each.marker.evaluate()}
-    modules, owners = {*imported_modules()} - sys.stdlib_module_names, packages_distributions()
-    used = {canonicalize_name(owner) for module in modules for owner in owners.get(module, [])}
-    assert names - used == READ_AS_FILES
+    assert names - imported_packages("tan_ntm_tf") == READ_AS_FILES
+
+
+def test_every_import_is_declared():
+    extras = (line for lines in PROJECT["optional-dependencies"].values() for line in lines)
+    rivals = re.findall(r"^\w.*", (ROOT / "benchmarks/rivals.txt").read_text(), re.MULTILINE)
+    declared = {Requirement(line).name for line in [*PROJECT["dependencies"], *extras, *rivals]}
+    assert imported_packages(*OURS) <= declared

@@ -14,7 +14,7 @@ from tan_ntm_tf.errors import TanNtmError, warn
 
 NEWEST = (3, 13)
 PINS = "reproduce/pins"
-OPTIONAL = ("lda", "cluster", "sentences")  # which some systems cannot install
+OPTIONAL = ("lda", "cluster", "sentences", "parquet")  # without which the rest still works
 
 Command = Sequence[str | Path]
 Run = Callable[[Command], bool]

@@ -99,7 +99,12 @@ def is_shrunk(record: Record) -> bool:
 
 def marks(runs: Sequence[Record], table: Sequence[Record]) -> str:
     """Those that `setting_notes` explains, for one cell of a table."""
-    return "*" * is_subset(runs[0]) + "†" * (is_shrunk(runs[0]) and _has_paper(table))
+    dagger = "†" if is_shrunk(runs[0]) and _has_paper(table) else ""
+    return subset_mark(runs[0]) + dagger
+
+
+def subset_mark(record: Record) -> str:
+    return "*" if is_subset(record) else ""
 
 
 def is_subset(record: Record) -> bool:
@@ -115,7 +120,7 @@ def setting(record: Record) -> str:
 
 def data_heading(record: Record) -> str:
     """A subset gets the asterisk that `setting_notes` explains."""
-    return dataset_label(record["data"]["name"]) + "*" * is_subset(record)
+    return dataset_label(record["data"]["name"]) + subset_mark(record)
 
 
 def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False) -> list[str]:
@@ -127,7 +132,7 @@ def setting_notes(owner: str, records: Sequence[Record], mark_cpu: bool = False)
         if mark_cpu and profile == "cpu":
             group = [*filter(is_shrunk, group)]
         if group:
-            mark = "† " * (mark_cpu and profile == "cpu")
+            mark = "† " if mark_cpu and profile == "cpu" else ""
             notes.append(f"{mark}{owner}: {_describe_profile(profile, group)}")
     if unusual := dict.fromkeys(filter(None, (_unusual_training(r, records) for r in records))):
         notes.append(f"{owner}: {'; '.join(unusual)}.")
@@ -147,7 +152,8 @@ def _has_paper(records: Sequence[Record]) -> bool:
 
 def _unusual_training(record: Record, table: Sequence[Record]) -> str:
     changes = [_unusual_length(record, table)] if "epochs" in record else []
-    changes += ["with --bfloat16"] * ("bfloat16" in record["config"])
+    if "bfloat16" in record["config"]:
+        changes.append("with --bfloat16")
     return f"{METHOD_LABELS[record['method']]} trained {' '.join(changes)}" if changes else ""
 
 
@@ -156,9 +162,12 @@ def _unusual_length(record: Record, table: Sequence[Record]) -> str:
     cell = runs_of(alike, whole(record["data"]["name"]), record["method"])
     lengths = {run["seed"]: run.get("epochs") for run in cell}
     count = [*lengths.values()].count(record["epochs"])
-    seeds = f" in {count} of {len(lengths)} seeds" * (count < len(lengths))
-    is_tan_ntm = record["method"] in VARIANTS and record["profile"] == "paper"
-    return f"for {record['epochs']} epochs{seeds}" + f" (the paper: {TRAINING.epochs})" * is_tan_ntm
+    text = f"for {record['epochs']} epochs"
+    if count < len(lengths):
+        text += f" in {count} of {len(lengths)} seeds"
+    if record["method"] in VARIANTS and record["profile"] == "paper":
+        text += f" (the paper: {TRAINING.epochs})"
+    return text
 
 
 def _cap(records: Sequence[Record]) -> str:
@@ -199,4 +208,4 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     )
     coverage = ", ".join(dict.fromkeys(covered))
     text = f"the {profile} profile{', with ' if details else ''}{'; '.join(details)}."
-    return text + f" The vectors cover {coverage}." * bool(coverage)
+    return f"{text} The vectors cover {coverage}." if coverage else text

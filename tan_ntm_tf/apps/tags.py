@@ -105,7 +105,10 @@ def tags_column(
     for column in list(names):
         for repeat in table.with_repeats(column)[1:]:
             names.pop(repeat, None)
-    for pattern in (re.compile(_kind(flag)), TAG_NAME, *[VAGUE_NAME] * (_kind(flag) == "tags")):
+    patterns = [re.compile(_kind(flag)), TAG_NAME]
+    if _kind(flag) == "tags":
+        patterns.append(VAGUE_NAME)
+    for pattern in patterns:
         found = [n for n, name in names.items() if pattern.fullmatch(name)]
         if len(found) > 1:
             raise _not_obvious(table, flag, [table.columns[n] for n in found])

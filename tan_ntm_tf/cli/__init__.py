@@ -58,7 +58,7 @@ app = _group(
 app.add_typer(
     _group(fit=keyphrases.fit, generate=keyphrases.generate, score=scores.keyphrases),
     name="keyphrases",
-    help="Learn to tag posts, tag them, or score keyphrases.",
+    help="Learn your tags, and give them to new posts.",
 )
 app.add_typer(
     _group(
@@ -69,7 +69,7 @@ app.add_typer(
         score=scores.keywords,
     ),
     name="keywords",
-    help="Pick keywords out of documents, score them, or measure each word's surprisal.",
+    help="Pick keywords out of documents.",
 )
 
 
@@ -85,7 +85,7 @@ def tan_ntm(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Find the topics in your documents, and see why each document has its topic.
+    """Find what your documents mention, how often, and how sure that count is.
 
     Start with `tan-ntm demo`, or `tan-ntm fit reviews.csv`.
     """

@@ -31,7 +31,7 @@ def explain(
     model: options.Folder,
     text: Annotated[str, Argument(metavar="TEXT", help="One document, in quotation marks.")],
 ) -> None:
-    """Show a text's topic, the words that it attends to, and what the text mentions."""
+    """Show one text's topics, and the words behind them."""
 
     from rich.console import Console
     from rich.text import Text
@@ -88,7 +88,10 @@ def transform(
     mentions: options.Mentions = None,
     tone: Annotated[
         bool | None,
-        Option("--tone/--no-tone", help="Whether mentions get one. Default: as in the fit."),
+        Option(
+            "--tone/--no-tone",
+            help="Judge whether each mention is praise or a complaint. Default: as in the fit.",
+        ),
     ] = None,
     text_column: options.TextColumns = None,
     id_column: options.IdColumn = None,
@@ -124,23 +127,27 @@ def transform(
 def report(
     model: options.Folder,
     source: options.Source,
-    out: Annotated[Path, Option(metavar="FILE", help="An .html file.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The .html file to write.")],
     group_by: options.GroupBy = None,
     date_column: options.DateColumn = None,
     date_format: options.DateFormat = None,
     value_column: options.ValueColumn = None,
     compare: Annotated[
-        Path | None, Option(metavar="OLD", help="An earlier input, to show what has changed.")
+        Path | None, Option(metavar="OLD", help="An earlier file to compare with.")
     ] = None,
     where: Annotated[
         list[str] | None,
-        Option(metavar="COLUMN=VALUE", help="Report only on the rows that have it. Repeatable."),
+        Option(
+            metavar="COLUMN=VALUE",
+            help="Report only on the rows that have this value. You can repeat this.",
+        ),
     ] = None,
     with_documents: Annotated[
         bool | None,
         Option(
             "--with-documents/--no-documents",
-            help="Whether the report and its workbook hold texts and ids. Default: as in the fit.",
+            help="Include the texts and their ids in the report and its workbook. Default: as in "
+            "the fit.",
         ),
     ] = None,
     text_column: options.TextColumns = None,
@@ -149,8 +156,9 @@ def report(
     encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Write one HTML file on the topics in the input, and summary.xlsx beside it.
+    """Write a report on the topics in a file.
 
+    The report is one HTML file, with summary.xlsx beside it.
     It uses the columns that `fit` was given, unless you name others.
     """
     import numpy as np

@@ -54,25 +54,30 @@ def fit(
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     topics: Annotated[
-        int | None, Option(metavar="N", help="How many. Default: as many as stand apart.")
+        int | None,
+        Option(metavar="N", help="How many topics to find. Default: chosen from the texts."),
     ] = None,
     seeds: Annotated[
         Path | None,
         Option(
             metavar="FILE",
-            help="A codebook of the first topics, with the columns name and, if you like, words.",
+            help="A codebook of topics that you expect. It needs a column called name, and may "
+            "have one called words.",
         ),
     ] = None,
     label_column: Annotated[
         str | None,
         Option(
-            metavar="NAME", help="A column in which some rows have their codes, or the word none."
+            metavar="NAME",
+            help="A column in which you have coded some rows, with their topics or the word none.",
         ),
     ] = None,
     earlier: Annotated[
         Path | None,
         Option(
-            "--from", metavar="MODEL", help="A model whose topics keep their numbers and names."
+            "--from",
+            metavar="MODEL",
+            help="An earlier model, whose topics keep their numbers and names.",
         ),
     ] = None,
     clauses: options.Clauses = None,
@@ -81,8 +86,8 @@ def fit(
         bool | None,
         Option(
             "--tone/--no-tone",
-            help="Whether mentions get one, which needs a download. Default: unless the "
-            "embeddings are builtin.",
+            help="Judge whether each mention is praise or a complaint, which needs a download. "
+            "Default: on, except with --embeddings builtin.",
         ),
     ] = None,
     name_with: options.NameWith = None,
@@ -199,7 +204,9 @@ def _fit(
         warn_of_quotes(out)
 
     print_topics(summary, analysis.typical_sentences if has_documents else ())
-    print("", *map(printable, summary.notes), *[""] * bool(summary.notes), sep="\n")
+    print()
+    if summary.notes:
+        print(*map(printable, summary.notes), sep="\n", end="\n\n")
     written = {"Labelled table": out / LABELLED, "Report": out / REPORT, "Workbook": out / WORKBOOK}
     shell.print_choices(summary, {"Saved in": out, **written})
 
@@ -217,9 +224,11 @@ def _remembered(table: Table, given: ReportColumns, inherited: ReportColumns) ->
 
 def sweep(
     source: options.Source,
-    topics: Annotated[str, Option(metavar="N,N,…", help="The numbers to try.")] = "10,20,40",
+    topics: Annotated[
+        str, Option(metavar="N,N,…", help="The numbers of topics to try.")
+    ] = "10,20,40",
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="The plot. Default: INPUT-sweep.png.")
+        Path | None, Option(metavar="FILE", help="The picture to write. Default: INPUT-sweep.png.")
     ] = None,
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,

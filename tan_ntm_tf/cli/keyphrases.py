@@ -21,7 +21,7 @@ from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import warn
-from tan_ntm_tf.sheets.write import require_writable, write_table
+from tan_ntm_tf.sheets.write import require_writable
 from tan_ntm_tf.takg.config import TopicEncoder
 
 GENERATED = ("keyphrases", "keyphrase_probabilities")  # the columns that `generate` adds
@@ -35,22 +35,32 @@ def fit(
     ] = None,
     text_column: options.TextColumns = None,
     tags_column: Annotated[
-        str | None, Option(metavar="NAME", help="Default: one named like tags or keywords.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The column that has the tags. Default: one named like tags or keywords.",
+        ),
     ] = None,
     separator: options.Separator = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     embeddings: Annotated[
-        Embeddings | None, Option(help="builtin downloads nothing. Default: a sentence model.")
+        Embeddings | None,
+        Option(help="Give builtin to download nothing. Default: use a sentence model."),
     ] = None,
     preset: Annotated[
-        Preset, Option(help="Our ranker, or the paper's generator, which is far slower.")
+        Preset,
+        Option(
+            help="tan-plus ranks your tags, and paper is the paper's generator, which is far "
+            "slower."
+        ),
     ] = "tan-plus",
     topic_encoder: Annotated[
-        TopicEncoder | None, Option(help="Train the generator, with this topic model.")
+        TopicEncoder | None,
+        Option(help="Train the paper's generator, with this topic model inside it."),
     ] = None,
     epochs: Annotated[
-        int | None, Option(metavar="N", help="Train the generator, for so many epochs.")
+        int | None, Option(metavar="N", help="Train the paper's generator for this many epochs.")
     ] = None,
     seed: options.Seed = 0,
     overwrite: options.Overwrite = False,
@@ -67,7 +77,9 @@ def fit(
     usable = len(tagged_rows(documents.texts, tags))
     shell.say_example(table, column, tags, "Tags")
     if usable < len(tags):
-        warn(f"{len(tags) - usable:,} of {len(tags):,} rows lack text or tags, and teach nothing.")
+        warn(
+            f"{len(tags) - usable:,} of {len(tags):,} rows lack text or tags, so they are left out."
+        )
 
     with shell.resumable(out, has_epochs=settings.is_generator) as checkpoints:
         from tan_ntm_tf.apps.keyphrases.kinds import fit
@@ -84,17 +96,26 @@ def generate(
     source: options.Source,
     out: options.OutTable,
     top: Annotated[
-        int | None, Option(min=1, max=MAX_TOP, help="So many for each post. Default: the likely.")
+        int | None,
+        Option(
+            min=1,
+            max=MAX_TOP,
+            help="Give each post this many tags. Default: those that are likely.",
+        ),
     ] = None,
     threshold: Annotated[
         float | None,
         Option(
-            metavar="CHANCE",
-            help=f"The lowest chance of a tag. Default: {LIKELY}, or 0 with --top.",
+            metavar="0..1",
+            help=f"The lowest probability of a tag. Default: {LIKELY}, or 0 with --top.",
         ),
     ] = None,
     why: Annotated[
-        bool, Option("--why", help="Add each tag's words, and similar training rows that have it.")
+        bool,
+        Option(
+            "--why",
+            help="Add the words that suggest each tag, and similar training rows that have it.",
+        ),
     ] = False,
     text_column: options.TextColumns = None,
     sheet: options.Sheet = None,
@@ -118,16 +139,5 @@ def generate(
     if blank := sum(not own for own in results):
         has_bar = threshold is not None or (not top and tagger.summary.preset != "paper")
         cause = "no likely tag" if has_bar else "no known word"
-        warn(f"{blank:,} of {len(results):,} posts have {cause}. They keep a blank row.")
-    with shell.writing(output) as draft:
-        write_table(
-            draft, documents.table, GENERATED + WHY * why, (_cells(own, why) for own in results)
-        )
-
-
-def _cells(tags: Sequence[Any], why: bool) -> list[str]:
-    columns = [[own.text for own in tags], [f"{own.probability:.3f}" for own in tags]]
-    if why:
-        columns.append([", ".join(own.words) for own in tags])
-        columns.append([", ".join(map(str, own.rows)) for own in tags])
-    return ["; ".join(own) for own in columns]
+        warn(f"{blank:,} of {len(results):,} posts have {cause}. They get no tags.")
+    shell.write_lists(output, documents.table, GENERATED + WHY if why else GENERATED, results)

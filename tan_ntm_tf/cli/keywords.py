@@ -50,7 +50,10 @@ def find(
     ],
     out: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A .csv, .tsv or .xlsx file. Default: print the keywords."),
+        Option(
+            metavar="FILE",
+            help="The table to write, as .csv, .tsv or .xlsx. Default: print the keywords.",
+        ),
     ] = None,
     top: options.TopKeywords = None,
     min_words: MinWords = 1,
@@ -100,14 +103,16 @@ def fit(
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     language: options.Language = "auto",
-    context: Annotated[ContextName, Option(help="The topic model behind surprisal.")] = "lsa",
+    context: Annotated[
+        ContextName, Option(help="The topic model under which surprisal is measured.")
+    ] = "lsa",
     topics: Annotated[
-        int | None, Option(metavar="N", help="Of that model. Default: up to 20.")
+        int | None, Option(metavar="N", help="How many topics that model has. Default: up to 20.")
     ] = None,
     seed: options.Seed = 0,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Learn to extract keywords from documents, and from their keywords if a column has them."""
+    """Learn to extract keywords like those in a column."""
     from tan_ntm_tf.apps.keywords.material import read_material
 
     settings = ExtractorSettings(language, context, topics, seed)
@@ -218,7 +223,7 @@ def _hand_over(output: Output | None, documents: Documents, found: Iterable[list
     if blank := results.count([]):
         warn(f"{blank:,} of {len(results):,} documents have no keyword. They keep their rows.")
     if output:
-        shell.write_phrases(output, documents.table, ADDED, results)
+        shell.write_lists(output, documents.table, ADDED, results)
     elif len(results) == 1:
         for text, score in results[0]:
             print(printable(f"{score:.3f}  {text}"))

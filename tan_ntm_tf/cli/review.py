@@ -21,29 +21,44 @@ if TYPE_CHECKING:
 def review(
     model: options.Folder,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a sheet of rows to code: .xlsx or .csv.")
+        Path | None,
+        Option(metavar="FILE", help="Write a sheet of rows for you to code, as .xlsx or .csv."),
     ] = None,
-    rows: Annotated[int | None, Option(metavar="N", help="How many. Default: 200.")] = None,
+    rows: Annotated[
+        int | None, Option(metavar="N", help="How many rows the sheet has. Default: 200.")
+    ] = None,
     uncertain: Annotated[
         bool,
-        Option("--uncertain", help="Draw the rows that would teach it most. They check nothing."),
+        Option(
+            "--uncertain",
+            help="Draw the rows that the model is least sure of. They teach it, but they are no "
+            "random sample and so do not correct the shares.",
+        ),
     ] = False,
-    seed: Annotated[int, Option(metavar="N", help="Another seed draws other rows.")] = 0,
+    seed: Annotated[
+        int, Option(metavar="N", help="The random seed. Another one draws other rows.")
+    ] = 0,
     read: Annotated[
-        Path | None, Option(metavar="FILE", help="Take the codes in a filled sheet.")
+        Path | None,
+        Option(metavar="FILE", help="Read the codes from a sheet that you have filled in."),
     ] = None,
     new: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="A new topic, although it looks like a slip. Repeatable."),
+        Option(
+            metavar="NAME",
+            help="Accept this code as a new topic, although it looks like a typo. You can repeat "
+            "this.",
+        ),
     ] = None,
     undo: Annotated[bool, Option("--undo", help="Reverse the last command's edits.")] = False,
     documents: options.OwnDocuments = None,
     encoding: options.Encoding = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Code a random sample, to correct the shares and teach the model.
+    """Correct the shares with a sample that you code.
 
     Write a sheet with --out, fill in its column `codes`, and give it back with --read.
+    The model also learns from your codes.
     """
     if bool(out) + bool(read) + undo != 1 or (not out and (rows is not None or uncertain)):
         raise TanNtmError(

@@ -14,7 +14,7 @@ from tan_ntm_tf.cli import options
 from tan_ntm_tf.cli.keyphrase_files import aligned_lines
 from tan_ntm_tf.cli.keywords import load, titled_documents
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.errors import TanNtmError, printable, warn
+from tan_ntm_tf.errors import TanNtmError, abridged, printable, warn
 from tan_ntm_tf.sheets.lines import read_lines
 from tan_ntm_tf.training.progress import counted
 
@@ -22,15 +22,20 @@ MEASURES = {"precision": "P", "recall": "R", "f1": "F1", "micro_f1": "micro F1",
 
 
 def coherence(
-    topics: Annotated[Path, Argument(help="One topic a line: its words, best first.")],
-    reference: Annotated[Path, Argument(help="One tokenised document a line; may be gzipped.")],
-    window: Annotated[int, Option(min=0, max=10**6, help="In tokens; 0 is a document.")] = 20,
+    topics: Annotated[
+        Path, Argument(help="A file with one topic on each line, as its words in order of rank.")
+    ],
+    reference: Annotated[Path, Argument(help="A file with one tokenised document on each line.")],
+    window: Annotated[
+        int, Option(min=0, max=10**6, help="The window in tokens, or 0 for whole documents.")
+    ] = 20,
     top: Annotated[int, Option(min=2, help="How many of each topic's words to score.")] = 10,
     encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:
-    """Score topics by NPMI (Lau, Newman and Baldwin 2014) and by diversity.
+    """Score any tool's topics by NPMI and by diversity.
 
+    NPMI is that of Lau, Newman and Baldwin (2014).
     White space separates words, and they must match exactly, in case too.
     """
     from tan_ntm_tf.corpus import Corpus
@@ -74,18 +79,25 @@ def _check_words_occur(topics: list[list[str]], known: set[str], reference: Path
     """An absent word scores 0, so commas or capitals would otherwise lower the score unseen."""
     words = dict.fromkeys(word for topic in topics for word in topic)
     if absent := [word for word in words if word not in known]:
-        examples = " ".join(word[:30] for word in absent[:3])
+        examples = abridged([word[:30] for word in absent], 3)
         warn(
             f"{len(absent)} of the {len(words)} topic words never occur in {reference.name}, "
-            f"and score 0: {examples}{' …' * (len(absent) > 3)}"
+            f"and score 0: {examples}"
         )
 
 
 def keyphrases(
     predictions: Annotated[
-        Path, Argument(help="The table that generate wrote, or one post a line: a;b;c, best first.")
+        Path,
+        Argument(
+            help="The table that generate wrote, or a file with each post's ranked phrases on a "
+            "line, as a;b;c."
+        ),
     ],
-    gold: Annotated[Path, Argument(help="A table with the right tags, or one post a line.")],
+    gold: Annotated[
+        Path,
+        Argument(help="A table with the right tags, or a file with each post's tags on a line."),
+    ],
     source: Annotated[
         Path | None,
         Option(metavar="FILE", help="The tokenised posts, to score present and absent phrases."),
@@ -133,7 +145,7 @@ def keywords(
     language: options.Language = "auto",
     as_json: options.Json = False,
 ) -> None:
-    """Score keywords against all gold keywords, and against those that occur in the text."""
+    """Score keywords against the right ones."""
     from tan_ntm_tf.apps.keywords.evaluation import score_keywords
     from tan_ntm_tf.apps.keywords.text import Reader
 

@@ -145,15 +145,18 @@ def writing(output: Output) -> Iterator[Path]:
     say(f"Wrote {output.path}")
 
 
-def write_phrases(
-    output: Output,
-    table: Table,
-    columns: Sequence[str],
-    results: Sequence[Sequence[tuple[str, float]]],
+def write_lists(
+    output: Output, table: Table, columns: Sequence[str], results: Sequence[Sequence[Sequence[Any]]]
 ) -> None:
-    """The input's rows, with each one's phrases and their scores."""
+    """The input's rows with their phrases. Each field of a phrase has one of the new `columns`."""
+
+    def shown(field: object) -> str:
+        if isinstance(field, list | tuple):
+            return ", ".join(map(str, field))
+        return field if isinstance(field, str) else f"{field:.3f}"
+
     cells = (
-        ["; ".join(text for text, _ in own), "; ".join(f"{score:.3f}" for _, score in own)]
+        ["; ".join(shown(phrase[field]) for phrase in own) for field in range(len(columns))]
         for own in results
     )
     with writing(output) as draft:

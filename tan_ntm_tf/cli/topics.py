@@ -30,24 +30,33 @@ if TYPE_CHECKING:
 def topics(
     model: options.Folder,
     as_json: options.Json = False,
-    tree: Annotated[bool, Option("--tree", help="Show them as a tree of broader themes.")] = False,
+    tree: Annotated[
+        bool, Option("--tree", help="Show the topics as a tree of broader themes.")
+    ] = False,
     rename: Annotated[
-        list[str] | None, Option(metavar="N=NAME", help="Name a topic: 3=Delivery. Repeatable.")
+        list[str] | None,
+        Option(metavar="N=NAME", help="Name a topic, as in 3=Delivery. You can repeat this."),
     ] = None,
     merge: Annotated[
         list[str] | None,
-        Option(metavar="N,N", help="Join topics, as the lowest number. Repeatable."),
+        Option(
+            metavar="N,N",
+            help="Join topics under the lowest of their numbers. You can repeat this.",
+        ),
     ] = None,
     drop: Annotated[list[str] | None, Option(metavar="N", help="Remove topics.")] = None,
     split: Annotated[list[str] | None, Option(metavar="N", help="Divide topics in two.")] = None,
     reduce: Annotated[
-        int | None, Option(metavar="COUNT", help="Merge along the tree until so many are left.")
+        int | None,
+        Option(metavar="COUNT", help="Merge the most similar topics until this many are left."),
     ] = None,
     accept: Annotated[
-        list[str] | None, Option(metavar="N", help="Take the new topics that `add` has offered.")
+        list[str] | None,
+        Option(metavar="N", help="Make topics of the new subjects that `add` has offered."),
     ] = None,
     codebook: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the topics as --seeds reads them.")
+        Path | None,
+        Option(metavar="FILE", help="Write the topics as a codebook, for `fit --seeds`."),
     ] = None,
     undo: Annotated[bool, Option("--undo", help="Reverse the last command's edits.")] = False,
     name_with: options.NameWith = None,

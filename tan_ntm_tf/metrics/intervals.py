@@ -1,4 +1,7 @@
-"""Intervals and tests for counts of documents. Importing `scipy.stats` would take a second."""
+"""Intervals and tests for counts of documents. The tests hold them to `scipy.stats`.
+
+Importing that would add half a second to every report, and a small one takes about a second.
+"""
 
 import math
 from typing import Any

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, filterfalse, islice
 from pathlib import Path
 
-from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.errors import TanNtmError, plural
 from tan_ntm_tf.sheets.header import HEAD, find_header, is_data, survey_rows
 from tan_ntm_tf.sheets.table import (
     Cell,
@@ -50,9 +50,13 @@ def from_grid(source: Path, grid: Iterable[list[Cell]], expected: Sequence[str] 
     names = _names(lines or [[""] * width])
     columns = unique(name or f"column {n}" for n, name in enumerate(names, start=1))
 
-    notes = [f"Skipped {start} row{'s' * (start > 1)} above the table"] * (start > 0)
-    notes += [f"Read a survey's {len(headers)} header rows"] * (more > 0)
-    notes += ["Found no header, so the columns are numbered"] * (not headers)
+    notes = []
+    if start > 0:
+        notes.append(f"Skipped {plural(start, 'row')} above the table")
+    if more > 0:
+        notes.append(f"Read a survey's {len(headers)} header rows")
+    if not headers:
+        notes.append("Found no header, so the columns are numbered")
     is_one_column = width == 1 and not is_fenced
     kept = _with_blank_answers(grid, start + len(headers)) if is_one_column else Reread(body)
     rows = Reread(lambda: (_resized(row, width) for row in kept))

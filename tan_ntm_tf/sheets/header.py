@@ -24,7 +24,7 @@ def find_header(rows: Rows, expected: Sequence[str] = ()) -> int:
         cells = _keys(row)
         # With an unnamed last column, the header is narrower than the rows.
         is_named = number <= start and len(cells) >= min(2, usual) and _names_text(cells)
-        if is_named or _has_expected(cells, [*expected, *["text"] * (usual == 1)]):
+        if is_named or _has_expected(cells, [*expected, "text"] if usual == 1 else expected):
             # In a single column of short answers, "text" is one more answer.
             later = [as_text(row[0]) for row in rows[number + 1 : COMPARED]]
             may_follow_titles = usual > 1 or (later and _is_wordy(later))

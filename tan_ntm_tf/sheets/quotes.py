@@ -141,6 +141,6 @@ def _doubled(line: str, delimiter: str) -> str:
         opens = run.start() == 0 or line[run.start() - 1] == delimiter
         closes = not after.strip("\r\n") or (after[0] == delimiter and after[1:] != " ")
         inside = len(run[0]) - opens - closes
-        return run[0] + '"' * (inside > 0 and inside % 2)
+        return run[0] + '"' if inside > 0 and inside % 2 else run[0]
 
     return re.sub('"+', mended, line)

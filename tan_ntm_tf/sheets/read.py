@@ -152,10 +152,11 @@ def _read_folder(folder: Path, encoding: str | None) -> Table:
 
     def rows() -> Iterator[list[Cell]]:
         for name, lines in files.items():
-            subfolder = [as_cell("/".join(name.parts[:-1]))] * is_nested
+            subfolder = [as_cell("/".join(name.parts[:-1]))] if is_nested else []
             yield [as_cell(name.as_posix()), *subfolder, "".join(lines).strip()]
 
-    return Table(folder, ["file", *["folder"] * is_nested, "text"], Reread(rows))
+    columns = ["file", "folder", "text"] if is_nested else ["file", "text"]
+    return Table(folder, columns, Reread(rows))
 
 
 def _open_file(path: Path, encoding: str | None) -> Iterable[str]:
@@ -176,5 +177,5 @@ def _open_file(path: Path, encoding: str | None) -> Iterable[str]:
 
 
 def _named(names: Sequence[Path]) -> str:
-    more = len(names) - MAX_NAMED
-    return ", ".join(map(str, names[:MAX_NAMED])) + f" and {more:,} more" * (more > 0)
+    shown, more = ", ".join(map(str, names[:MAX_NAMED])), len(names) - MAX_NAMED
+    return f"{shown} and {more:,} more" if more > 0 else shown

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.errors import MissingExtraError, TanNtmError
 from tan_ntm_tf.files import damaged
 from tan_ntm_tf.sheets.lines import Source, require_plausible_size
 from tan_ntm_tf.sheets.table import Reread, Table, from_records, listed
@@ -49,8 +49,13 @@ def _table(path: Path, items: Iterable[Any]) -> Table:
 
 
 def _parquet_records(source: Source) -> Iterator[dict[str, Any]]:
-    import pyarrow
-    import pyarrow.parquet
+    try:
+        import pyarrow.parquet
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{source.path} is a Parquet file, which needs the package pyarrow. Run "
+            "`pip install pyarrow`, or `pipx inject tan-ntm-tf pyarrow`, or save the file as CSV."
+        ) from error
 
     with source.open() as file, ExitStack() as stack:
         if isinstance(file, GzipFile):  # which would unpack from its start at every seek back

@@ -12,7 +12,7 @@ from operator import ne
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from tan_ntm_tf.errors import TanNtmError, warn
+from tan_ntm_tf.errors import TanNtmError, abridged, warn
 from tan_ntm_tf.sheets.lines import mended
 from tan_ntm_tf.text.patterns import fold
 
@@ -107,7 +107,7 @@ def key(name: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:60]) for name in names[:40]) + ", …" * (len(names) > 40)
+    return abridged([repr(name[:60]) for name in names], 40)
 
 
 def as_text(cell: Cell) -> str:

@@ -100,9 +100,8 @@ def _numeric_columns(table: Table) -> set[int]:
             if (text := as_text(row[column]).strip()) in MISSING:
                 continue
             match = PLAIN_NUMBER.fullmatch(text)
-            if not match or len(re.sub(r"\D", "", text).lstrip("0")) > XLSX_DIGITS + 2 * bool(
-                match[2]
-            ):
+            most = XLSX_DIGITS + 2 if match and match[2] else XLSX_DIGITS
+            if not match or len(re.sub(r"\D", "", text).lstrip("0")) > most:
                 columns.remove(column)
             elif match[2]:
                 marks[column].add(match[2][0])

@@ -26,7 +26,9 @@ def learn_tokeniser(
 ) -> tuple[Tokeniser, str]:
     """And the language, if that was `auto`."""
     sample = _sample(texts)
-    rewrites = [*patterns.REWRITES, *[patterns.WITHOUT_DOTS] * (patterns.INITIALS in pattern)]
+    rewrites = [*patterns.REWRITES]
+    if patterns.INITIALS in pattern:
+        rewrites.append(patterns.WITHOUT_DOTS)
     tokeniser = Tokeniser(
         pattern, True, patterns.IGNORED, lack_spaces(sample), rewrites, markup=patterns.MARKUP
     )

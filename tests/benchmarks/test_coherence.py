@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
-from benchmarks.topics import peers
+from benchmarks.__main__ import main
+from benchmarks.topics import coherence, running
 from benchmarks.topics.raw_texts import POSTS, as_strings, match, raw_texts
 from reproduce.data import newsgroups
-from reproduce.engine.run import run
-from reproduce.flags import parse
 from reproduce.records import read_record
 from tan_ntm_tf.corpus import Corpus, demo
 
@@ -33,7 +32,7 @@ def test_the_real_posts_contain_their_documents_words(data_folder, real):
 
 def test_a_peer_runs_in_its_own_process_and_is_scored_like_the_rest(tmp_path, monkeypatch, capsys):
     planted = demo.planted_topics()
-    monkeypatch.setattr(peers, "raw_texts", lambda *_: {"train": [], "test": []})
+    monkeypatch.setattr(coherence, "raw_texts", lambda *_: {"train": [], "test": []})
     flags = [
         "--profile",
         "demo",
@@ -44,7 +43,7 @@ def test_a_peer_runs_in_its_own_process_and_is_scored_like_the_rest(tmp_path, mo
         "--out",
         str(tmp_path),
     ]
-    assert run(parse("peers", flags)) == 0
+    assert main("quality", "coherence", *flags) == 0
     record = read_record(tmp_path / "demo/planted/peers/nmf-seed0.json")
     assert sorted(sorted({word[:2] for word in topic}) for topic in record["topics"]) == [
         [f"t{topic}"] for topic in range(5)
@@ -54,5 +53,5 @@ def test_a_peer_runs_in_its_own_process_and_is_scored_like_the_rest(tmp_path, mo
     assert 0.05 < record["peak_gb"] < 0.5  # not this process's, which has TensorFlow
     assert "NMF (1)" in capsys.readouterr().out
 
-    monkeypatch.setattr(peers, "run_step", lambda *_: pytest.fail("it ran again"))
-    assert run(parse("peers", flags)) == 0
+    monkeypatch.setattr(running, "run_step", lambda *_: pytest.fail("it ran again"))
+    assert main("quality", "coherence", *flags) == 0

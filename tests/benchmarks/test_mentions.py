@@ -1,11 +1,11 @@
-"""The measures of `mentions.sh`, and its records."""
+"""The measures of mentions and of reviews, and their records."""
 
 import numpy as np
 import pytest
 
 from benchmarks.mentions import review, scores
 from benchmarks.mentions.cells import CodedCorpus, measure, recipe
-from reproduce.render.results import our_records
+from benchmarks.scripts import our_records
 from tests.helpers import csv_text, write
 from tests.reviews import opinions
 

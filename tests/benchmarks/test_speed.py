@@ -4,18 +4,19 @@ import sys
 
 import numpy as np
 import pytest
-from benchmarks.speed.watching import PARTS
 
 from benchmarks.speed.generated import SHAPES, generated_corpus, write_reviews
 from benchmarks.speed.step import _summary
 from benchmarks.speed.step_references import necessary_gflop
+from benchmarks.stopwatch import timed
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.studies.topics.cells import plan, setting_of
 from reproduce.studies.topics.methods import make_model
+from tan_ntm_tf import TanNtmError
 from tan_ntm_tf.config import TanNtmConfig
 from tan_ntm_tf.corpus.preprocessing import prune
-from tests.helpers import csv_rows, write
+from tests.helpers import csv_rows
 
 
 def test_the_necessary_work_counts_real_tokens_and_each_word_once():
@@ -32,17 +33,11 @@ def test_a_speedup_is_a_ratio_within_a_turn():
     assert _summary(turns) == {"speedup": 4, "literal_seconds": 4, "fast_seconds": 2}
 
 
-def test_transform_runs_every_function_that_its_profile_names(saved, tan_ntm, tmp_path):
-    source, called = (
-        write(tmp_path / "new.csv", "text\nThe pizza was cold.\nThe van was late."),
-        set(),
-    )
-    sys.setprofile(lambda frame, *_: called.add(frame.f_code.co_qualname))
-    try:
-        tan_ntm("transform", saved, source, "--out", tmp_path / "out.csv")
-    finally:
-        sys.setprofile(None)
-    assert not PARTS.keys() - called
+def test_the_stopwatch_sees_a_commands_memory_and_its_failure(tmp_path):
+    holding = "import time; held = b'x' * 200_000_000; time.sleep(0.5)"
+    assert timed(tmp_path, [sys.executable, "-c", holding])["peak_gb"] >= 0.2
+    with pytest.raises(TanNtmError, match="failed: no such file"):
+        timed(tmp_path, [sys.executable, "-c", "exit('no such file')"])
 
 
 @pytest.mark.parametrize("name", SHAPES)

@@ -1,16 +1,16 @@
-"""The measures of `labelled.sh`, and its records."""
+"""The measures of topics against known subjects, and their records."""
 
 import numpy as np
 import pytest
 
 from benchmarks.catalogue import FIT_LABELS
+from benchmarks.scripts import our_records
 from benchmarks.topics.parts import score_variants
 from benchmarks.topics.subjects import described, plan, recipe, size_error
 from benchmarks.topics.subjects_tables import agreement
 from benchmarks.topics.variants import ALONE, BUILTIN, VARIANTS
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
-from reproduce.render.results import our_records
 from tan_ntm_tf.errors import TanNtmError
 from tests.reviews import reviews
 
@@ -32,8 +32,8 @@ def test_a_name_is_held_against_its_own_texts_and_the_others():
 
 
 def test_our_records_are_of_todays_recipe():
-    ours = [run for run in our_records(None, "labelled") if run["method"] in FIT_LABELS]
-    for runs in (ours, our_records(None, "plus")):
+    ours = [run for run in our_records(None, "subjects") if run["method"] in FIT_LABELS]
+    for runs in (ours, our_records(None, "parts")):
         assert {run["config"]["model"]["recipe"] for run in runs} == {recipe()}
 
 

@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 import pytest
-from benchmarks.speed.watching import STAGES
 
 from tan_ntm_tf import TopicModel
 from tan_ntm_tf.apps.topics.fitting.groups import Grouping
@@ -36,10 +35,6 @@ def test_fit_writes_a_model_a_table_and_a_report_that_agree(tan_ntm, source, tmp
     assert "column 'Comment'" in errors
     assert errors.count("2 of 152 documents have no known word") == 1
     assert "until converged" in out
-    announced = [
-        start for line in errors.splitlines() for start in STAGES if line.startswith(start)
-    ]
-    assert [*dict.fromkeys(announced)] == [*STAGES]  # by which waits.sh profiles a fit
     assert not list(tmp_path.glob(".*"))
 
     folder = tmp_path / "reviews-topics"

@@ -17,7 +17,7 @@ from tests.helpers import ROOT, write
 @pytest.fixture
 def clone(tmp_path):
     clone = tmp_path / "a clone"
-    for folder in ("baselines", "reproduce", "tan_ntm_tf"):
+    for folder in ("baselines", "benchmarks", "reproduce", "tan_ntm_tf"):
         shutil.copytree(ROOT / folder, clone / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("requirements.txt", "pyproject.toml"):
         shutil.copy(ROOT / name, clone)
@@ -58,7 +58,9 @@ def steps(clone, monkeypatch):
     ("name", "flag", "expected"),
     [
         ("table2.sh", "--help", "--vectors FILE"),
-        ("speed.sh", "--help", "--json"),
+        ("../benchmarks/speed.sh", "--help", "beside LDA"),
+        ("../benchmarks/speed.sh", "step --recorded", "PyTorch"),
+        ("../benchmarks/quality.sh", "parts --recorded", "without smoothing"),
         ("table2.sh", "--recorded", "0.296"),
         ("table2.sh", "--recorded", "Does topic attention help?"),
         ("readings.sh", "--recorded", "Whole bag of words"),
@@ -68,7 +70,7 @@ def steps(clone, monkeypatch):
     ],
 )
 def test_help_and_records_need_no_install_and_fit_80_columns(shell, clone, name, flag, expected):
-    result = shell(name, flag)
+    result = shell(name, *flag.split())
     assert (result.returncode, result.stderr) == (0, "")
     assert expected in result.stdout
     assert max(map(len, result.stdout.splitlines())) <= 80

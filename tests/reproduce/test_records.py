@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from reproduce import docs
+from docs import build
 from reproduce.catalogue import RESULTS, ROOT, TABLE_4, whole
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
@@ -22,15 +22,14 @@ OUR_FILES = {"20ng": "a616a3b6d6f125a5", "agnews": "d697d12a86f87a4a", "yelp": "
 
 
 def test_the_readme_and_the_docs_show_the_records():
-    assert not list(docs.stale_pages()), "run `bash reproduce/docs.sh`"
+    assert not list(build.stale_pages()), "run `python -m docs.build`"
 
 
 def test_a_changed_result_makes_the_pages_stale(monkeypatch):
-    altered = [{**record, "npmi": record["npmi"] + 0.01} for record in docs.our_records()]
+    altered = [{**record, "npmi": record["npmi"] + 0.01} for record in build.our_records()]
     by_script = {"table2": altered, "selection": altered}
-    by_script |= {"labelled": docs.our_records(script="labelled")}
-    monkeypatch.setattr(docs, "our_records", lambda _=None, script="table2": by_script[script])
-    assert {"README.md", "results.md", "verdict.md"} <= {page.name for page in docs.stale_pages()}
+    monkeypatch.setattr(build, "our_records", lambda _=None, script="table2": by_script[script])
+    assert {"README.md", "paper.md", "verdict.md"} <= {page.name for page in build.stale_pages()}
 
 
 def test_records_name_a_clean_commit_and_the_search_has_its_own_seed():

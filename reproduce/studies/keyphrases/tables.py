@@ -6,7 +6,7 @@ from typing import Any
 
 from reproduce.catalogue import DATASET_LABELS, KEYPHRASE_LABELS, published
 from reproduce.records import Record, describe_hardware
-from reproduce.render.results import Results, is_subset, runs_of, setting
+from reproduce.render.results import Results, is_subset, runs_of, setting, subset_mark
 from reproduce.render.table import LEGEND, TERMINAL_WIDTH, Estimate, Row, Table
 from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, UNTESTED, over_documents, verdict
 from tan_ntm_tf.errors import printable
@@ -59,9 +59,7 @@ def _differences(results: Results) -> Table:
             if method == "takg" or not runs or runs[0]["data"] != takg[0]["data"]:
                 continue
             intervals = [over_documents(runs, takg, measure) for measure in measures(dataset)]
-            label = (
-                f"{DATASET_LABELS[dataset]}{'*' * is_subset(runs[0])}, {KEYPHRASE_LABELS[method]}"
-            )
+            label = f"{DATASET_LABELS[dataset]}{subset_mark(runs[0])}, {KEYPHRASE_LABELS[method]}"
             sections[label] = [
                 [measure.upper(), f"{100 * gap:+.2f}", f"{100 * low:+.2f} to {100 * high:+.2f}"]
                 for measure, (gap, low, high) in zip(measures(dataset), intervals, strict=True)
@@ -86,7 +84,7 @@ def _differences(results: Results) -> Table:
 
 def _estimate(runs: Sequence[Record], measure: str) -> Estimate | str:
     values = [100 * run["scores"][measure] for run in runs]
-    return Estimate(values, 2, setting(runs[0]), "*" * is_subset(runs[0])) if runs else ""
+    return Estimate(values, 2, setting(runs[0]), subset_mark(runs[0])) if runs else ""
 
 
 def _setting(owner: str, runs: Sequence[Record]) -> list[str]:
@@ -107,7 +105,7 @@ def samples_as_text(results: Results, post_at: Callable[[str, int], Any] | None 
         if not runs:
             lines.append(f"We have no record of {dataset}.")
             continue
-        caveat = ", so not comparable with the paper" * is_subset(runs[0])
+        caveat = ", so not comparable with the paper" if is_subset(runs[0]) else ""
         lines.append(f"{results.owner}: {setting(runs[0])}{caveat}.")
         for samples in zip(*(run["samples"] for run in runs), strict=True):
             lines += ["", f"Line {samples[0]['line']} of the test split"]
@@ -117,7 +115,7 @@ def samples_as_text(results: Results, post_at: Callable[[str, int], Any] | None 
                 lines.append(f"  Gold: {'; '.join(map(' '.join, post.phrases))}")
             for run, sample in zip(runs, samples, strict=True):
                 pairs = zip(sample["phrases"], sample["hits"], strict=True)
-                phrases = "; ".join(phrase + " [+]" * hit for phrase, hit in pairs)
+                phrases = "; ".join(f"{phrase} [+]" if hit else phrase for phrase, hit in pairs)
                 lines.append(f"  {KEYPHRASE_LABELS[run['method']]}: {phrases}")
     wrap = textwrap.TextWrapper(TERMINAL_WIDTH, subsequent_indent=" " * 4).fill
     return "\n".join(wrap(printable(line)) for line in lines) + "\n"

@@ -119,7 +119,7 @@ def _beats_baselines(runs: Runs, gaps: list[Gap | None]) -> str:
     (constant,) = (runs[name] for name in family("tagger", "constant"))
     beaten = [b for b in BASELINES if constant and runs[b] and _f1(constant) > _f1(runs[b])]
     names = " and ".join(METHODS[name].label for name in beaten)
-    return claim + f" But a network that sees no surprisal beats {names} too." * bool(beaten)
+    return f"{claim} But a network that sees no surprisal beats {names} too." if beaten else claim
 
 
 def _is_cheaper(runs: Runs) -> str:

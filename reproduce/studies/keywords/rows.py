@@ -35,7 +35,9 @@ def _rankings(context: str) -> dict[str, Method]:
 
 
 def _taggers(context: str, reads_text: bool, sizes: tuple[str, ...] = SIZES) -> dict[str, Method]:
-    inputs = ["T"] * reads_text + [CONTEXTS.get(context, context)] * bool(context)
+    inputs = ["T"] if reads_text else []
+    if context:
+        inputs.append(CONTEXTS.get(context, context))
     return {
         "-".join(["rnn", *inputs, size]).lower(): Method(
             f"RNN {'+'.join(inputs)}, {size.replace('x', '×')}",

@@ -62,10 +62,11 @@ def _summary(results: Results, shown: dict[str, list[Record]]) -> Table:
 
     def row(dataset: str, name: str) -> Row:
         printed = poster().get(name) if dataset == "german-keywords" else None
-        theirs = f"{printed[-1]:.3f}{'†' * (name in ROTATED)}" if printed else ""
+        theirs = f"{printed[-1]:.3f}{_mark(name)}" if printed else ""
         columns = [runs_of(records, dataset, name) for records in shown.values()]
         f1: Row = [Estimate([r["f1"] for r in c], 3, setting(c[0])) if c else "" for c in columns]
-        return [METHODS[name].label, *[theirs] * has_poster, *f1, _mean(columns[-1], "f1_present")]
+        cells = [theirs, *f1] if has_poster else f1
+        return [METHODS[name].label, *cells, _mean(columns[-1], "f1_present")]
 
     sections = {
         DATASET_LABELS[d]: [row(d, name) for name in results.methods if METHODS[name].runs_on(d)]
@@ -76,7 +77,7 @@ def _summary(results: Results, shown: dict[str, list[Record]]) -> Table:
         "Cells show the mean ± standard deviation (number of seeds) of F1 against all gold "
         f"keywords. An empty cell was not run. The last column is {owner.lower()} against the gold "
         "keywords that occur in the text.",
-        *[POSTER_NOTE] * has_poster,
+        *([POSTER_NOTE] if has_poster else []),
         *(note for name, runs in shown.items() for note in setting_notes(name, runs)),
     ]
     if timed := [run for run in newest if "documents_per_second" in run]:
@@ -85,7 +86,7 @@ def _summary(results: Results, shown: dict[str, list[Record]]) -> Table:
             f"The slowest run of a default extracted from {slowest['documents_per_second']:,} "
             f"abstracts a second, on {describe_hardware(slowest['hardware'])}."
         )
-    header = ["Method", *["Poster"] * has_poster, *shown, "Keywords in the text"]
+    header = ["Method", *(["Poster"] if has_poster else []), *shown, "Keywords in the text"]
     return Table("keywords", "Keyword extraction: mean F1 of a document", header, sections, notes)
 
 
@@ -102,7 +103,7 @@ def _details(results: Results, suffix: str, notes: list[str]) -> Table:
     if printed and not suffix and "german-keywords" in results.datasets:
         notes = [*notes, POSTER_NOTE]
         sections["The poster's corpus"] = [
-            [METHODS[name].label + "†" * (name in ROTATED), *(f"{v:.3f}" for v in poster()[name])]
+            [METHODS[name].label + _mark(name), *(f"{v:.3f}" for v in poster()[name])]
             for name in printed
         ]
     gold = "the gold keywords that occur in the text" if suffix else "all gold keywords"
@@ -113,3 +114,7 @@ def _details(results: Results, suffix: str, notes: list[str]) -> Table:
 def _mean(runs: Sequence[Record], measure: str) -> str:
     values = [run[measure] for run in runs if measure in run]
     return f"{fmean(values):.3f}" if values else ""
+
+
+def _mark(method: str) -> str:
+    return "†" if method in ROTATED else ""

@@ -104,7 +104,9 @@ def claims_table(records: Sequence[Record]) -> Table:
             return [f"{claim} (runs are missing)", "", "", "", found]
         shown.extend(outcome.runs)
         pair = outcome.pair
-        details = [pair.sides] * (len(pairs) > 1) + ["2 seeds"] * (outcome.seeds < SEEDS)
+        details = [pair.sides] if len(pairs) > 1 else []
+        if outcome.seeds < SEEDS:
+            details.append("2 seeds")
         digits = 1 if pair.winner[1].startswith("accuracy") else 3
         theirs = "" if pair.papers_gap is None else f"{pair.papers_gap:+z.{digits}f}"
         gap, interval = outcome.difference.cells(digits)

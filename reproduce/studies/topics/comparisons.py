@@ -39,7 +39,8 @@ class Pair:
     @property
     def sides(self) -> str:
         winner, loser = METHOD_LABELS[self.winner[0]], METHOD_LABELS[self.loser[0]]
-        return f"{winner} against {loser}" + ", as published" * self.is_quoted
+        sides = f"{winner} against {loser}"
+        return f"{sides}, as published" if self.is_quoted else sides
 
 
 @dataclass(frozen=True)

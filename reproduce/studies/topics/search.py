@@ -39,7 +39,9 @@ def _on_a_split(records: Sequence[Record]) -> Table:
     excluded = [{**READING, **reading} for reading in EXCLUDED_READINGS]
     sections: dict[str, list[Row]] = {}
     for record in sorted(records, key=lambda record: record["trial"] in excluded):
-        label = _heading(record) + ", against the paper's text" * (record["trial"] in excluded)
+        label = _heading(record)
+        if record["trial"] in excluded:
+            label += ", against the paper's text"
         row: Row = [_changes(record, READING), str(len(record["history"]["npmi"]))]
         row += [f"{record[measure]:.3f}" for measure in ("npmi", "npmi_heldout")]
         accuracy = score(record, "accuracy.latent")

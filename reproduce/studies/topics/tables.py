@@ -17,11 +17,11 @@ from reproduce.render.means import classifier_notes, is_still_rising, mean_cell
 from reproduce.render.results import (
     Results,
     in_one_profile,
-    is_subset,
     marks,
     runs_of,
     setting,
     setting_notes,
+    subset_mark,
 )
 from reproduce.render.table import LEGEND, Estimate, Row, Table
 from reproduce.studies.topics.further_scores import newsgroups, other_scores
@@ -59,7 +59,7 @@ def table1(results: Results) -> list[Table]:
 
     def cell(records: Sequence[Record], dataset: str, size: str) -> str:
         runs = runs_of(records, dataset)
-        return show(runs[0]["data"][size]) + "*" * is_subset(runs[0]) if runs else ""
+        return show(runs[0]["data"][size]) + subset_mark(runs[0]) if runs else ""
 
     sections: dict[str, list[Row]] = {
         DATASET_LABELS[dataset]: [
@@ -173,7 +173,7 @@ def _beside_paper(name: str, title: str, lines: list[Line], digits: int, results
         DATASET_LABELS[dataset]: [row(dataset, *line) for line in lines]
         for dataset in results.datasets
     }
-    header = ["Method", *["Paper"] * has_paper, *shown]
+    header = ["Method", "Paper", *shown] if has_paper else ["Method", *shown]
     title = title if has_paper else f"Demo, in the form of {title}"
     notes = _notes(shown, results)
     if any("↑" in str(cell) for rows in sections.values() for row in rows for cell in row):
@@ -197,12 +197,13 @@ def _estimate(
         mark += "↑"
     if measure.startswith("accuracy"):  # the two classifiers' scores are never averaged
         runs = [*filter(is_converged, runs)] or runs
-        mark += "‡" * (not is_converged(runs[0]))
+        if not is_converged(runs[0]):
+            mark += "‡"
     return Estimate([required_score(run, measure) for run in runs], digits, setting(runs[0]), mark)
 
 
 def _notes(shown: dict[str, list[Record]], results: Results) -> list[str]:
-    notes = [LEGEND, *[PLANTED] * ("planted" in results.datasets)]
+    notes = [LEGEND, PLANTED] if "planted" in results.datasets else [LEGEND]
     for owner, records in shown.items():
         notes += setting_notes(owner, records)
     return notes

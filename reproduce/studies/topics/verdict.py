@@ -17,6 +17,7 @@ from reproduce.render.verdicts import verdict as verdict_on
 from reproduce.studies.topics.claims import RIVALS, SAME_BAG, SAME_SCHEDULE
 from reproduce.studies.topics.comparisons import SEEDS, judge
 from reproduce.studies.topics.selection import CAVEAT, SETTINGS_TRIED, best_of_normal, repeated_runs
+from tan_ntm_tf.errors import plural
 
 CORPORA = {"20ng": "20 Newsgroups", "agnews": "AG News", "yelp": "Yelp"}
 CONTROL = "We trained the same network in the same way with attention that ignores the topics."
@@ -159,7 +160,7 @@ def _schedule(records: Sequence[Record]) -> str:
     if not all(cells):
         return ""
     without, with_decay, t_tan = (
-        f"{mean(runs, 'npmi'):.3f} ({len(runs)} run{'s' * (len(runs) > 1)})" for runs in cells
+        f"{mean(runs, 'npmi'):.3f} ({plural(len(runs), 'run')})" for runs in cells
     )
     return (
         "The paper also lowers the learning rate during training for T-TAN alone. On "

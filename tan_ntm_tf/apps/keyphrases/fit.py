@@ -57,7 +57,9 @@ def fit(
     run = (posts, validation, vocabulary.words, config, schedule, seed)
     trainer = Trainer(network, vocabulary, posts, validation, schedule, seed)
     first = f", with {schedule.topic_epochs} epochs of the topic model first"
-    with Progress("Training" + first * bool(network.topic_model), verbose=verbose) as progress:
+    with Progress(
+        f"Training{first}" if network.topic_model else "Training", verbose=verbose
+    ) as progress:
         train(trainer, checkpoints.for_run(run), progress)
 
     spellings = tag_spellings((tag for row in rows for tag in tags[row]), tokeniser)

@@ -46,5 +46,5 @@ def explain(
     tagger: AnyTagger, texts: Sequence[str], top: int | None, threshold: float | None, verbose: bool
 ) -> list[list[Reason]]:
     if not isinstance(tagger, Ranker):
-        raise InputError("The paper's generator cannot say why. Fit a tagger without its options.")
+        raise InputError("The paper's generator cannot explain its tags. Fit the default tagger.")
     return tagger.explain(texts, top, threshold, verbose)

@@ -84,7 +84,7 @@ def require_limits(top: int | None, threshold: float | None) -> None:
     if top is not None:
         require_whole("top", top, 1, MAX_TOP)
     if threshold is not None and not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
-        raise InputError(f"The threshold must be a chance from 0 to 1, not {threshold!r}.")
+        raise InputError(f"The threshold must be a probability from 0 to 1, not {threshold!r}.")
 
 
 def tagged_rows(texts: Sequence[str], tags: Sequence[Sequence[str]]) -> list[int]:

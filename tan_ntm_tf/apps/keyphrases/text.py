@@ -47,7 +47,7 @@ class Text:
                 spans = self.spans[start : start + len(phrase)]
                 gaps = [self.written[end:begin] for (_, end), (begin, _) in pairwise(spans)]
                 words = [re.sub(LINE_END_HYPHEN, "", self.written[slice(*span)]) for span in spans]
-                tight = (*JOINTS, *[""] * any(map(UNSPACED.search, words)))
+                tight = (*JOINTS, "") if any(map(UNSPACED.search, words)) else JOINTS
                 joints = ["", *(gap if gap in tight else " " for gap in gaps)]
                 return "".join(map(str.__add__, joints, words))
         return None

@@ -18,6 +18,7 @@ from reproduce.studies.topics.claims import CLAIMS, claims_table
 from reproduce.studies.topics.comparisons import judge
 from reproduce.studies.topics.further_scores import controls, newsgroups
 from reproduce.studies.topics.later_scores import topic_labels
+from reproduce.studies.topics.paired_seeds import paired_seeds
 from reproduce.studies.topics.readings import readings
 from reproduce.studies.topics.search import search_tables, sizes_table
 from reproduce.studies.topics.tables import table2, table3, table4
@@ -272,7 +273,7 @@ def test_the_controls_leave_out_the_accuracy_of_a_classifier_that_stopped_early(
         for seed, latent in enumerate([50, 53])
     ]
     (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], early + converged))
-    column = table.header.index("Latent")
+    column = table.header.index("Accuracy")
     assert [row[column] for row in table.sections["20NG, cpu profile"]] == ["", "51.5"]
 
 

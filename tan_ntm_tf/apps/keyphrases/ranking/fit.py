@@ -36,7 +36,7 @@ from tan_ntm_tf.text.tokens import Tokeniser
 FOLDS = 10
 JUDGED = 5_000  # posts at most, so that the time grows only as the posts do
 FEWEST_RIGHT = 5  # candidates
-UNSURE = "Few tags are on more than one post, so the chances are too high. Tag more posts."
+UNSURE = "Few tags are on more than one post, so the probabilities run high. Tag more posts."
 
 
 def fit(
@@ -66,7 +66,7 @@ def fit(
         own = memory(seen).candidates(read.select(new), found.select(new))
         return own._replace(rows=new[own.rows])
 
-    say("Learning which evidence to trust", verbose)
+    say("Learning to rank the tags", verbose)
     folds, every = _folds(own, seed), np.arange(len(rows))
     parts = [candidates(np.setdiff1d(every, fold), fold) for fold in folds]
     if is_unsure := sum(_is_right(part, has).sum() for part in parts) < FEWEST_RIGHT:

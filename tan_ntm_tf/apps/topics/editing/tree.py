@@ -57,7 +57,9 @@ def hierarchy(model: Fitted) -> Theme:
             t.name if t.is_named or t.suggested_name or not t.words else t.words[0] for t in largest
         ]
         pair = sorted([themes[a], themes.pop(b)], key=lambda theme: -theme.share)
-        name = " + ".join(names[:3]) + f" + {len(names) - 3} more" * (len(names) > 3)
+        name = " + ".join(names[:3])
+        if len(names) > 3:
+            name += f" + {len(names) - 3} more"
         topics, share = sorted(pair[0].topics + pair[1].topics), pair[0].share + pair[1].share
         themes[a], parts = Theme(topics, name, share, len(themes), pair), np.delete(parts, b, 0)
     return themes[0]

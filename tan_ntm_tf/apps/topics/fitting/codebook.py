@@ -19,7 +19,7 @@ from tan_ntm_tf.apps.checks import MAX_TOPICS
 from tan_ntm_tf.apps.topics.fitting.codes import Codes, as_label
 from tan_ntm_tf.apps.topics.model.settings import TopicSettings
 from tan_ntm_tf.apps.topics.model.summary import checked_name
-from tan_ntm_tf.errors import EmptyFileError, InputError
+from tan_ntm_tf.errors import EmptyFileError, InputError, plural
 from tan_ntm_tf.sheets.read import open_table
 from tan_ntm_tf.sheets.table import key
 from tan_ntm_tf.sheets.write import without_apostrophe
@@ -116,14 +116,16 @@ class Known:
         if self.earlier and self.names:
             raise InputError("Start from an earlier model or from seeds and labels, not from both.")
         if self.description and settings.preset == "paper":
-            raise InputError("The paper's model cannot be steered. Leave out the preset.")
+            raise InputError(
+                "The paper's model takes no seeds, labels or earlier model. Use the default."
+            )
 
     @property
     def description(self) -> str:
         coded = len(self.coded_rows)
         parts = {
-            f"{len(self.seeds)} seed{'s' * (len(self.seeds) > 1)}": self.seeds,
-            f"{coded:,} coded row{'s' * (coded > 1)}": coded,
+            plural(len(self.seeds), "seed"): self.seeds,
+            plural(coded, "coded row"): coded,
             "an earlier model": self.earlier,
         }
         return " and ".join(part for part, is_there in parts.items() if is_there)

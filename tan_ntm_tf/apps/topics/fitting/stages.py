@@ -47,7 +47,7 @@ class Learned:
 def prepare(texts: Sequence[str], settings: TopicSettings, verbose: bool, known: Known) -> Prepared:
     say(f"Finding the words of {len(texts):,} documents", verbose)
     sample = take_sample(texts, settings, known)
-    say("Finding groups of like documents", verbose)
+    say("Finding groups of similar documents", verbose)
     vectors = document_vectors(sample, len(texts), settings, verbose)
     return Prepared(sample, vectors, grouping_of(sample, vectors, settings))
 

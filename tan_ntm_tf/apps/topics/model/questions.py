@@ -73,18 +73,19 @@ def why(model: Fitted, word: str) -> str:
     phrases = sorted(
         {lexicon.words[n - 1] for key, n in lexicon.table.items() if form in key.split()}
     )
-    within = f" It counts within {', '.join(map(repr, phrases[:5]))}." * bool(phrases)
+    within = f" It counts within {', '.join(map(repr, phrases[:5]))}." if phrases else ""
     if form in languages.stop_words(lexicon.language):
         return f"{word!r} is a function word of the language {lexicon.language}.{within} {keep}"
     if not WORD.fullmatch(form):
         return f"{word!r} is a number, a single letter or a mark, and those are dropped. {keep}"
     if lemma in lexicon.table:
         return f"The model knows {lemma!r}, but fewer than two documents spelled it {word!r}."
-    causes = [f"is not among the {MAX_WORDS:,} commonest"] * (len(lexicon.words) >= MAX_WORDS)
-    causes += ["was only in lines that recur, such as signatures"] * bool(
-        model.summary.shared_lines
-    )
-    reason = ", or ".join([f"was in too few documents{' by itself' * bool(phrases)}", *causes])
+    causes = ["was in too few documents by itself" if phrases else "was in too few documents"]
+    if len(lexicon.words) >= MAX_WORDS:
+        causes.append(f"is not among the {MAX_WORDS:,} commonest")
+    if model.summary.shared_lines:
+        causes.append("was only in lines that recur, such as signatures")
+    reason = ", or ".join(causes)
     return f"{word!r} {reason}.{within} {keep}"
 
 

@@ -37,7 +37,9 @@ class TopicSettings:
         self._require_clear_words()
         require_choice("preset", self.preset, Preset)
         if self.preset == "paper" and self.embeddings is not None and not self.is_builtin:
-            raise InputError("The paper's model uses no embeddings. Leave out them or the preset.")
+            raise InputError(
+                "The paper's model uses no embeddings. Leave out either them or the preset."
+            )
         if self.clauses and not self.may_divide_documents:
             raise InputError(
                 "Topics cannot be found in clauses with the paper's preset, or with a vector of "

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from tan_ntm_tf.apps.saved import Fields, Summary
 from tan_ntm_tf.apps.topics.model.settings import Preset, describe_preset
-from tan_ntm_tf.errors import InputError
+from tan_ntm_tf.errors import InputError, abridged, plural
 from tan_ntm_tf.sheets.table import key, listed
 
 MAX_NAME = 200  # characters
@@ -157,21 +157,24 @@ class Edit:
 
     def __str__(self) -> str:
         parts = [f"merged {_listed(group)} as {min(group)}" for group in self.merged]
-        parts += [f"dropped {_listed(self.dropped)}"] * bool(self.dropped)
+        if self.dropped:
+            parts.append(f"dropped {_listed(self.dropped)}")
         parts += [f"split {old} into {old} and {new}" for old, new in self.split]
         parts += (
             [f"had a language model describe {_listed(self.described)}"] if self.described else []
         )
         if self.file:
-            parts.append(f"added {_rows(self.file.rows)} from {self.file.name}")
+            parts.append(f"added {plural(self.file.rows, 'row')} from {self.file.name}")
         if self.coded:
-            parts.append(f"read the codes of {_rows(self.coded)}")
+            parts.append(f"read the codes of {plural(self.coded, 'row')}")
         elif self.learned:
             parts.append("learned from the codes")
         if self.new:
             noun = "topic" if len(self.new) == 1 else "topics"
             parts.append(f"{'accepted' if self.accepted else 'made'} {noun} {_listed(self.new)}")
-        return "; ".join(parts + [f"renamed {_listed(self.renamed)}"] * bool(self.renamed))
+        if self.renamed:
+            parts.append(f"renamed {_listed(self.renamed)}")
+        return "; ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -327,15 +330,17 @@ class TopicSummary(Summary):
         return replace(self, stop_words=[], keep_words=[], synonyms=[], notes=[])
 
     def choices(self) -> dict[str, str]:
-        shared = self.shared_lines
+        shared, trained_on = self.shared_lines, plural(self.files[0][1], "document")
+        if self.sampled:
+            trained_on = f"a sample of {self.sampled:,} of {trained_on}"
+        if self.passages:
+            trained_on += f", in {self.passages:,} passages"
         choices = {
             "Preset": self.preset_note,
             "Encoder": self.encoder,
-            "Trained on": f"a sample of {self.sampled:,} of " * bool(self.sampled)
-            + f"{self.files[0][1]:,} documents"
-            + f", in {self.passages:,} passages" * bool(self.passages),
+            "Trained on": trained_on,
             "Topics found in": "clauses" if self.in_clauses else "",
-            "Left out": f"{shared:,} recurring line{'s' * (shared > 1)}" if shared else "",
+            "Left out": plural(shared, "recurring line") if shared else "",
             "Language": self.language,
             "Extra stop words": _abridged(self.stop_words),
             "Kept words": _abridged(self.keep_words),
@@ -377,9 +382,5 @@ def _listed(numbers: Sequence[int], joint: str = "and") -> str:
     return f" {joint} ".join(", ".join(map(str, numbers)).rsplit(", ", 1))
 
 
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
-
-
 def _abridged(words: Sequence[str]) -> str:
-    return ", ".join(word[:40] for word in words[:20]) + ", …" * (len(words) > 20)
+    return abridged([word[:40] for word in words], 20)

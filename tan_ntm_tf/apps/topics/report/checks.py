@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tan_ntm_tf.apps.topics.report.analysis import Analysis
-from tan_ntm_tf.apps.topics.report.wording import counted
 from tan_ntm_tf.apps.topics.review.examples import HEAVIEST
 from tan_ntm_tf.apps.topics.review.sheet import ROWS
+from tan_ntm_tf.errors import plural
 
 UNCHECKED = "These counts are unchecked. A model made them, and it may have misplaced many texts."
 UNCOVERED = 0.05  # of the documents, which the sample may miss without a word of it
@@ -47,7 +47,7 @@ def status(analysis: Analysis) -> str:
     if not summary.reviewed:
         remedy = f" Code a random sample of {ROWS} rows to correct them."
         return UNCHECKED + (remedy if analysis.model.mention_table else "")
-    sample = f"a reviewed random sample of {counted(summary.reviewed, 'row')}"
+    sample = f"a reviewed random sample of {plural(summary.reviewed, 'row')}"
     if not analysis.is_corrected:
         return (
             "These counts are not corrected. Only the shares of documents that mention a topic "

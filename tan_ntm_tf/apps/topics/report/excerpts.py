@@ -59,7 +59,8 @@ def excerpt(text: str, words: Sequence[AttendedWord]) -> list[Piece]:
     marked = [
         (re.sub(r"(\s|\\n)+", " ", own), level) for own, level in pieces(text, words, start, end)
     ]
-    return [("… " * (start > 0), 0), *marked, (" …" * (end < len(text)), 0)]
+    before, after = "… " if start > 0 else "", " …" if end < len(text) else ""
+    return [(before, 0), *marked, (after, 0)]
 
 
 def best_excerpts(analysis: Analysis) -> dict[int, list[Piece]]:

@@ -53,7 +53,9 @@ def plot_map(model: Fitted, analysis: Analysis | None) -> Figure:
     figure = ShownFigure((drawn.width / 100, drawn.height / 100))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, drawn.width), ylim=(drawn.height, 0))
     has_rest = bool(analysis.without_topic if analysis else sizes[-1])
-    names = [*map(_title, model.topics), *["No topic"] * has_rest]
+    names = [*map(_title, model.topics)]
+    if has_rest:
+        names.append("No topic")
     for (x, y), radius, name in zip(drawn.centres, drawn.radii, names, strict=False):
         axes.add_patch(Circle((x, y), radius + 3, color=TINT))
         axes.text(x, y + radius + 6, textwrap.fill(name, 19), ha="center", va="top", **PLAIN)

@@ -18,8 +18,9 @@ from tan_ntm_tf.apps.topics.report.checks import checked_rows, status
 from tan_ntm_tf.apps.topics.report.findings import RISK, findings, foremost
 from tan_ntm_tf.apps.topics.report.outcomes import outcomes
 from tan_ntm_tf.apps.topics.report.topic_map import CELL_WIDTH, related
-from tan_ntm_tf.apps.topics.report.wording import counted, number_format, percent, points
+from tan_ntm_tf.apps.topics.report.wording import number_format, percent, points
 from tan_ntm_tf.apps.topics.review.sheet import COLUMNS, draw
+from tan_ntm_tf.errors import plural
 from tan_ntm_tf.metrics import diversity
 from tan_ntm_tf.sheets.write import defused
 from tan_ntm_tf.text.entities import unescape
@@ -55,7 +56,7 @@ def render(analysis: Analysis, folder: Path = Path("MODEL")) -> bytes:
         cut=excerpts.shortened,
         percent=percent,
         points=points,
-        counted=counted,
+        plural=plural,
         number="{:,}".format,
     )
     model, assets = analysis.model, files(__package__) / "page"

@@ -18,7 +18,3 @@ def percent(share: float) -> str:
 
 def points(share: float) -> str:
     return f"{100 * share:z.1f}".replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -64,20 +64,18 @@ def _topics(sheet: Any, analysis: Analysis) -> None:
     excerpts = best_excerpts(analysis) if has_documents else {}
     rows: list[list[Any]] = []
     for column in analysis.order:
-        topic, best = analysis.model.topics[column], analysis.best_rows[column] * has_documents
+        topic, best = (
+            analysis.model.topics[column],
+            analysis.best_rows[column] if has_documents else [],
+        )
         quotes = ["".join(text for text, _ in excerpts[row]).strip() for row in best]
         size = int(row_topics.sizes[column]), float(row_topics.shares[column])
         rows.append([topic.topic, topic.name, *size, ", ".join(topic.words), *quotes])
     rest = analysis.without_topic
     rows.append([None, "No topic", rest, rest / max(1, int(row_topics.is_counted.sum()))])
-    header = [
-        "Topic",
-        "Name",
-        unit,
-        "Share",
-        "Words",
-        *["Quote 1", "Quote 2", "Quote 3"] * has_documents,
-    ]
+    header = ["Topic", "Name", unit, "Share", "Words"]
+    if has_documents:
+        header += ["Quote 1", "Quote 2", "Quote 3"]
     sheet.title = "Topics"
     add_table(sheet, header, rows, [7, 32, 12, 8, 40, 70, 70, 70], {3: COUNT, 4: SHARE})
     sheet.freeze_panes = "C2"
@@ -108,7 +106,7 @@ def _mentions(sheet: Any, analysis: Analysis) -> None:
 
 
 def _checked(sheet: Any, analysis: Analysis) -> None:
-    header = ["Topic", "Name", "Share in the table", "Corrected share", "95% from", "95% to"]
+    header = ["Topic", "Name", "Share before correction", "Corrected share", "95% from", "95% to"]
     header += ["Precision", "Recall", "Rows reviewed", "More rows to halve the interval"]
     rows = [[*astuple(own)[1:]] for own in checked_rows(analysis)]
     formats = dict.fromkeys(range(3, 9), SHARE) | {9: COUNT, 10: COUNT}

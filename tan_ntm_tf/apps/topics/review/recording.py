@@ -84,9 +84,8 @@ def with_blank_topics(model: Fitted, edit: Edit, new: Sequence[Topic]) -> Fitted
     words = normalize(is_new * np.ones(len(model.lexicon.words), np.float32), "l1")
     members = np.full((len(new), len(summary.first_topics)), 1 / len(summary.first_topics), "f4")
     none = np.zeros(0, np.float32)
-    lessons = [
-        Lesson(none, 0.0, none, 0.0, none, none, 0.0, False, words, members)
-    ] * edit.has_lesson
+    blank = Lesson(none, 0.0, none, 0.0, none, none, 0.0, False, words, members)
+    lessons = [blank] if edit.has_lesson else []
     arrays = replace(model.arrays, lessons=[*model.arrays.lessons, *lessons])
     return replace(model, summary=summary, arrays=arrays)
 

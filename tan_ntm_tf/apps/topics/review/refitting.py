@@ -45,8 +45,10 @@ def fit(
     lost = [replace(t, checked=None) for t in used if t.topic not in model.summary.numbers]
     gone = [f"Gone: {topic.topic} ({topic.name})" for topic in lost]
     notes = [note for note in model.summary.notes if note not in gone]
-    notes += [f"{len(coding.rows):,} rows keep the codes that they had."] * bool(len(coding.rows))
-    notes += [NO_SAMPLE] * (has_sample and not keeps_sample)
+    if len(coding.rows):
+        notes.append(f"{len(coding.rows):,} rows keep the codes that they had.")
+    if has_sample and not keeps_sample:
+        notes.append(NO_SAMPLE)
     names = {topic.name for topic in lost}
     topics = [
         replace(t, name=f"{t.name} ({t.topic})") if t.name in names else t for t in model.topics

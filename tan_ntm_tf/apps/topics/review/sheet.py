@@ -67,7 +67,7 @@ def read_sheet(
 ) -> FilledSheet:
     """It refuses a sheet whose codes may belong to other texts."""
     names, name = [*map(key, table.columns)], table.source
-    for wanted in (ROW, CODES, *[TEXT] * (PLACE not in names)):
+    for wanted in (ROW, CODES) if PLACE in names else (ROW, CODES, TEXT):
         if wanted not in names:
             raise _refusal(f"{name} has no column {wanted!r}", "Give the sheet that `review` wrote")
     lines = [line for line in table.rows if any(as_text(cell).strip() for cell in line)]

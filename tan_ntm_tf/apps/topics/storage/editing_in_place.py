@@ -25,13 +25,12 @@ from tan_ntm_tf.apps.topics.report.labelled_table import (
     typed_cells,
     write_labelled,
 )
-from tan_ntm_tf.apps.topics.report.wording import counted
 from tan_ntm_tf.apps.topics.report.workbook import write_workbook
 from tan_ntm_tf.apps.topics.storage import companions
 from tan_ntm_tf.apps.topics.storage.companions import LABELLED, REPORT, WORKBOOK, Writers
 from tan_ntm_tf.apps.topics.storage.corrections import Typed, corrections, obstacle
 from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
-from tan_ntm_tf.errors import TanNtmError, say, warn
+from tan_ntm_tf.errors import TanNtmError, plural, say, warn
 from tan_ntm_tf.sheets.documents import Documents
 from tan_ntm_tf.sheets.table import Table
 
@@ -42,7 +41,7 @@ def analysis_of(
     model: Fitted, documents: Documents, output: NetworkOutput, breakdowns: Breakdowns, folder: Path
 ) -> Analysis:
     title, added = model.summary.source or folder.resolve().name, len(model.summary.files) - 1
-    title += f" and {counted(added, 'added file')}" if added else ""
+    title += f" and {plural(added, 'added file')}" if added else ""
     return Analysis(model, output, title, documents.given_ids, breakdowns)
 
 
