@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tan_ntm_tf.apps.topics.estimator import TopicModel
 
 __all__ = ["KeyphraseGenerator", "KeywordExtractor", "TanNtmError", "TopicModel", "find_keywords"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:

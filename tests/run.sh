@@ -1,9 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is needed, then runs ruff, shellcheck, deno lint, import-linter, mypy and pytest. Arguments go to pytest.
-# Tests on real data skip unless TAN_NTM_DATA names a data folder (see docs/data.md).
-# Those of the report skip unless chromium is on the PATH.
-# Those of real sentence models skip unless TAN_NTM_DOWNLOADS is 1 (115 MB) or all (600 MB).
-# Those of the other backends skip unless TAN_NTM_BACKENDS names a Python with torch and jax.
+# Some tests skip without real data, chromium or downloads: see "Tests" in docs/architecture.md.
 set -eu
 
 if [ -n "${TAN_NTM_DATA:-}" ]; then

@@ -12,27 +12,34 @@ from openpyxl import load_workbook
 
 from tan_ntm_tf import layers
 from tan_ntm_tf.apps.topics.fitting.codebook import as_seeds
+from typer.main import get_command
+from tan_ntm_tf.cli import app
 from tan_ntm_tf.models import TanNtm
 from tests.helpers import ROOT, csv_text, python_examples, write
 from tests.reviews import reviews
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "CHANGELOG.md"]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "CHANGELOG.md"]
 
 DOCS = ROOT / "docs"
 
 
-def test_the_models_example_prints_what_its_comment_says(capsys):
-    (example,) = [code for code in python_examples(PAGES[0]) if "TanNtm(" in code]
-    exec(example, {})
-    assert capsys.readouterr().out == example.rpartition("# ")[2]
-
-
-def test_the_python_pages_examples_run(tmp_path, monkeypatch):
+def test_the_python_pages_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(python_examples(ROOT / "docs" / "python.md")), names)
     assert names["proportions"].shape == (300, 8)
     assert names["model"].checked_table()["rows"].tolist() == [60] * 8
+    assert capsys.readouterr().out.endswith("(300, 50) (300, 10)\n")
+
+
+@pytest.mark.parametrize("page", PAGES[:-1], ids=lambda page: page.name)
+def test_every_command_that_a_page_shows_exists_with_its_options(page):
+    for line in re.findall(r"(?:^|`)tan-ntm ([a-z][^`#\n]*)", page.read_text(), re.MULTILINE):
+        command, words = get_command(app), line.split()
+        while words and hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        known = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}
+        assert {word for word in words if word.startswith("--")} <= known, line
 
 
 def test_the_worked_example_goes_from_a_raw_file_to_checked_counts(tan_ntm, tmp_path, monkeypatch):

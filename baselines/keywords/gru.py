@@ -1,6 +1,6 @@
 """The poster's recurrent tagger, which says of each word whether it is part of a keyword.
 
-The poster's figure is lost. docs/keywords.md says which choices are ours.
+The poster's figure is lost. docs/appendix/poster.md says which choices are ours.
 
 Shapes:  B  documents    L  padded length    S  scores of a word
 """

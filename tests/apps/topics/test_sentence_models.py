@@ -171,8 +171,6 @@ def test_the_real_default_finds_the_subjects_of_news(hub, real):
 
 
 def test_the_topics_of_mixed_texts_follow_subject_and_not_language(hub, real):
-    if os.environ["TAN_NTM_DOWNLOADS"] != "all":
-        pytest.skip("needs 480 MB: set TAN_NTM_DOWNLOADS=all")
     texts, subjects = [], []
     for file, labels in {"gnad": "Sport Wirtschaft Web", "bbc": "sport business tech"}.items():
         table = read_table(real(f"labelled/{file}.csv.gz"))

@@ -106,7 +106,7 @@ def _mentions(sheet: Any, analysis: Analysis) -> None:
 
 
 def _checked(sheet: Any, analysis: Analysis) -> None:
-    header = ["Topic", "Name", "Share before correction", "Corrected share", "95% from", "95% to"]
+    header = ["Topic", "Name", "The model's share", "Corrected share", "95% from", "95% to"]
     header += ["Precision", "Recall", "Rows reviewed", "More rows to halve the interval"]
     rows = [[*astuple(own)[1:]] for own in checked_rows(analysis)]
     formats = dict.fromkeys(range(3, 9), SHARE) | {9: COUNT, 10: COUNT}
