@@ -1,7 +1,5 @@
 """The tables of the taggers' scores, and of how often our probabilities come true."""
 
-import numpy as np
-
 from reproduce.records import Record, describe_processor
 from reproduce.render.table import Row, Table
 
@@ -34,25 +32,26 @@ def taggers_tables(record: Record) -> list[Table]:
     rows.append(["Training posts", *(f"{own['posts']:,}" for own in corpora.values())])
     header = ["Method", *(f"{CORPORA[c][0]}, {CORPORA[c][1].upper()}" for c in corpora)]
     sizes = " and ".join(
-        f"{own['seconds']:.0f} s and {own['peak_gb']:.1f} GB for {own['posts']:,}"
+        f"{own['seconds']:.0f} s ({own['peak_gb']:.1f} GB) for {own['posts']:,} posts"
         for own in record["large"]
     )
     notes = [
-        "Each cell is one run's score on other posts, with the processor time of its fit. "
-        "StackExchange and Weibo are our subsets. We chose our settings on the training posts of "
-        "the first three corpora, and kept the last two back.",
+        "Each cell is one run, scored on other posts. StackExchange and Weibo are our subsets. We "
+        "chose our settings on the training posts of the first three corpora, and kept the last "
+        f"two back. The seconds are processor time, on {describe_processor(record)}.",
         "Annif is the ensemble of its backends MLLM and Omikuji. Neither it nor the regression "
         "was tuned, and its time includes starting it three times.",
-        f"With the built-in vectors, a fit of made-up posts with {record['large'][-1]['tags']:,} "
-        f"tags takes {sizes} posts. On {describe_processor(record)}.",
+        f"With the built-in vectors and {record['large'][-1]['tags']:,} tags, a fit of generated "
+        f"posts takes {sizes}.",
     ]
-    sums = np.sum([own["methods"]["ours"]["calibration"] for own in corpora.values()], axis=0)
+    counts = zip(*(own["methods"]["ours"]["calibration"] for own in corpora.values()), strict=True)
+    sums = [map(sum, zip(*band, strict=True)) for band in counts]
     bands: list[Row] = [
         [band, f"{count:,.0f}", f"{chances / count:.2f}", f"{right / count:.2f}"]
         for band, (count, chances, right) in zip(BANDS, sums, strict=True)
     ]
-    columns = ["Chance", "Tags", "Their mean chance", "The share that is right"]
+    columns = ["Probability", "Tags", "Their mean probability", "The share that is right"]
     return [
-        Table("taggers", "Taggers", header, {"": rows}, notes),
-        Table("tagger-chances", "Our chances, on all five corpora", columns, {"": bands}, []),
+        Table("taggers", "F1 of each tagger, and the time of its fit", header, {"": rows}, notes),
+        Table("tagger-chances", "Our probabilities, on all five corpora", columns, {"": bands}, []),
     ]

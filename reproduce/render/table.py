@@ -57,14 +57,7 @@ class Table:
     group: str = "Data"  # the heading over the sections' labels
 
     def text(self) -> str:
-        rows = [row for section in self.sections.values() for row in section]
-        # A heading wraps at its column's width, so that it can be written in full.
-        widths = [
-            max(map(len, [*str(heading).split(), *map(str, cells)]), default=0)
-            for heading, *cells in zip(self.header, *rows, strict=True)
-        ]
-        room = TERMINAL_WIDTH - sum(widths[1:]) - 2 * len(widths)
-        widths[0] = min(widths[0], max(room, NARROWEST_LABEL))
+        widths = self._widths()
 
         def lines_of(row: Row | list[str], indent: str = "") -> list[str]:
             cells = (
@@ -126,6 +119,20 @@ class Table:
         for suffix, content in (("md", self.markdown), ("csv", self.csv), ("tex", self.latex)):
             write_text(folder / f"{self.name}.{suffix}", content())
 
+    def _widths(self) -> list[int]:
+        """To fit a terminal, the headings wrap first, and then the rows' labels."""
+        rows = [row for section in self.sections.values() for row in section]
+        columns = list(zip(self.header, *rows, strict=True))
+        for heading_width in range(TERMINAL_WIDTH, 0, -1):
+            widths = [
+                max(map(len, [*_wrapped(heading, heading_width), *map(str, cells)]), default=0)
+                for heading, *cells in columns
+            ]
+            room = TERMINAL_WIDTH - sum(widths[1:]) - 2 * len(widths)
+            if widths[0] <= room:
+                return widths
+        return [min(widths[0], max(room, NARROWEST_LABEL)), *widths[1:]]
+
     def _grid(self) -> list[list[str]]:
         rows = [
             ["" if number else label, *map(str, row)]
@@ -134,3 +141,7 @@ class Table:
         ]
         grid = [[self.group, *self.header], *rows]
         return [row[1:] for row in grid] if [*self.sections] == [""] else grid
+
+
+def _wrapped(heading: object, width: int) -> list[str]:
+    return textwrap.wrap(str(heading), width, break_long_words=False)

@@ -145,7 +145,7 @@ def test_an_edit_reads_the_remembered_columns_as_the_fit_did(fit, tan_ntm, table
     write(labelled, csv_text(["checked", *row] for row in csv_rows(labelled)))
     tan_ntm("topics", labelled.parent, "--merge", "0,1")
     page = (labelled.parent / "report.html").read_text()
-    assert ("By shop" in page, "The mean of all is 1.25." in page) == (True, True)
+    assert ("By shop" in page, "The overall mean is 1.25." in page) == (True, True)
 
 
 def test_python_saves_the_same_model_beside_its_table_and_another_never(fit, fitted, tmp_path):

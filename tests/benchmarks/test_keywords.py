@@ -4,7 +4,7 @@ import json
 
 from benchmarks.keywords.corpora import Part
 from benchmarks.keywords.weights import Examples, fit_weights
-from reproduce.catalogue import RESULTS
+from benchmarks.catalogue import RESULTS
 from reproduce.data.abstracts import planted_abstracts
 from tan_ntm_tf.apps.keywords.finder import Finder
 from tan_ntm_tf.apps.keywords.settings import Wishes
@@ -22,5 +22,5 @@ def test_fitted_weights_find_planted_keywords():
 
 
 def test_the_record_is_of_the_weights_that_ship_and_of_a_clean_commit():
-    record = json.loads((RESULTS / "keyword-rivals.json").read_bytes())
+    record = json.loads((RESULTS / "keywords.json").read_bytes())
     assert (record["weights"], len(record["commit"])) == (WEIGHTS, 12)

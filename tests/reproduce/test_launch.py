@@ -66,7 +66,7 @@ def steps(clone, monkeypatch):
         ("readings.sh", "--recorded", "Whole bag of words"),
         ("selection.sh", "--recorded", "Best of 30"),
         ("all.sh", "--recorded", "Table 4"),
-        ("search.sh", "--recorded", "The search"),
+        ("search.sh", "--recorded", "Trials on"),
     ],
 )
 def test_help_and_records_need_no_install_and_fit_80_columns(shell, clone, name, flag, expected):

@@ -175,7 +175,7 @@ def test_all_scripts_work_on_the_demo(script, out, trained):
     assert (status, errors) == (0, [])
     assert trained == ["t-tan", "prodlda", "t-tan", "prodlda", "ntm-r"]
     assert "It has no GloVe" in printed
-    assert "Planted topics: made-up documents" in printed
+    assert "The planted topics are made-up documents" in printed
     tables = {path.stem for path in out.glob("demo/tables/*.md")}
     assert tables == {
         "table1",

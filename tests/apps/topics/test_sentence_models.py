@@ -14,6 +14,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from tan_ntm_tf import TopicModel
 from tan_ntm_tf.apps.topics.fitting import document_vectors
+from tan_ntm_tf.embeddings import sentences
 from tan_ntm_tf.embeddings.model_files import ENGLISH, MULTILINGUAL, MissingFileError
 from tan_ntm_tf.sheets.read import read_table
 from tests.helpers import ROOT, write
@@ -158,7 +159,7 @@ def test_the_model_follows_the_texts_languages(monkeypatch, texts, expected):
         asked.append(files)
         raise MissingFileError
 
-    monkeypatch.setattr(document_vectors, "SentenceModel", missing)
+    monkeypatch.setattr(sentences, "SentenceModel", missing)
     TopicModel(2).fit(texts)
     assert asked == [expected]
 

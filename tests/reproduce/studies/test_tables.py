@@ -221,7 +221,7 @@ def test_a_users_file_name_stays_text():
         (run(0.2, data="20ng-subset"), "not comparable, because our record is of 20NG"),
         (run(0.2, vectors="mine"), "not comparable, because our record has GloVe 50d"),
         (run(0.2, width=9), "not comparable, because our record has other settings"),
-        (run(0.2, "lda"), "not comparable, because we have no record of this cell"),
+        (run(0.2, "lda"), "not comparable, because we have no record of this run"),
     ],
 )
 def test_how_a_run_stands_to_our_record(yours, verdict):
@@ -247,7 +247,7 @@ VANILLA = "vanilla-attention-decay"
     ],
 )
 def test_verdicts(weighted, verdict):
-    claim = CLAIMS["Ablations"]["The top topic beats weighting"]
+    claim = CLAIMS["Ablations"]["T-TAN beats W-TAN"]
     assert judge(T_TAN + seeds("w-tan", weighted), claim)[1] == verdict
 
 
@@ -260,8 +260,8 @@ def test_a_claim_over_several_rivals_needs_them_all_and_falls_to_one():
 
 def test_a_large_t_tan_is_never_set_against_a_small_ablation():
     records = T_TAN + LARGE + seeds(VANILLA, [0.2, 0.22]) + seeds("prodlda-cut", [0.1] * 3)
-    assert claim_row(records, "It does so on the same bag")[2] == "+0.205"
-    assert claim_row(records, "It does so on the same schedule")[2] == "+0.000†"
+    assert claim_row(records, "It beats matched ProdLDA")[2] == "+0.205"
+    assert claim_row(records, "It does so if both have the decay")[2] == "+0.000†"
     (table,) = controls(Results(["20ng"], ["t-tan", VANILLA], records))
     assert [*table.sections] == ["20NG, cpu profile"]
 
@@ -277,7 +277,7 @@ def test_the_controls_leave_out_the_accuracy_of_a_classifier_that_stopped_early(
     assert [row[column] for row in table.sections["20NG, cpu profile"]] == ["", "51.5"]
 
 
-def test_twins_are_compared_within_a_seed_a_size_and_a_length():
+def test_paired_runs_are_compared_within_a_seed_a_size_and_a_length():
     def twin(npmi, method, seed, words="ab", **changes):
         return run(npmi, method, seed) | {"topics": [[*words], [*"yz"]], **changes}
 
@@ -293,7 +293,7 @@ def test_twins_are_compared_within_a_seed_a_size_and_a_length():
     low, high = ttest_rel(right, wrong).confidence_interval()
     assert table.sections == {
         "20NG, cpu profile": [
-            ["Top topic over weighting, with decay (1)", "-0.200", "", "100.0%"],
+            ["T-TAN over W-TAN, with decay (1)", "-0.200", "", "100.0%"],
             ["Right topic over a wrong one (3)", "+0.010", f"{low:+.3f} to {high:+.3f}", "75.0%"],
         ]
     }
@@ -302,13 +302,13 @@ def test_twins_are_compared_within_a_seed_a_size_and_a_length():
 
 def test_attention_is_judged_at_the_papers_sizes_once_both_sides_have_them():
     small, large = seeds(VANILLA, [0.1] * 3), seeds(VANILLA, [0.4] * 3, profile="paper")
-    row = claim_row(T_TAN + LARGE + small + large, "It does so on the same schedule")
+    row = claim_row(T_TAN + LARGE + small + large, "It does so if both have the decay")
     assert (row[2], row[4]) == ("-0.095", "fails")
 
 
 def test_three_small_seeds_outrank_two_large_ones():
     records = T_TAN + LARGE[:2] + seeds("prodlda-cut", [0.20, 0.21, 0.22])
-    assert claim_row(records, "It does so on the same bag")[2] == "+0.000†"
+    assert claim_row(records, "It beats matched ProdLDA")[2] == "+0.000†"
 
 
 def test_each_corpus_has_its_own_claims_beside_the_papers_gap():
