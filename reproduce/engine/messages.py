@@ -51,6 +51,8 @@ def say_plan(profile: str, cells: Sequence[tuple[str, str]], epochs: int | None)
         return
     ours = [r for script in ("table2", "table5", "keywords") for r in our_records(profile, script)]
     ours = [record for record in ours if record["profile"] == profile or not is_shrunk(record)]
+    # Our runs on a GPU shared it with many others, so their times would mislead.
+    ours = [record for record in ours if not record["hardware"]["gpu"]]
     timed = [runs[0] for cell in cells if (runs := runs_of(ours, *cell))]
     if timed:
         seconds = [expected_seconds(record, epochs) for record in timed]

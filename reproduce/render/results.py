@@ -17,6 +17,7 @@ from reproduce.paper.settings import GAMMA_EPOCHS, LONGER_EPOCHS, TRAINING, VARI
 from reproduce.records import Record, read_records, vectors_name
 
 NTM_R_AS_PUBLISHED = "ntm-r", "GloVe 50d"
+PAPERS_VECTORS = "GloVe 200d"
 COMMON_SEEDS = range(3)
 
 
@@ -154,7 +155,17 @@ def _unusual_training(record: Record, table: Sequence[Record]) -> str:
     changes = [_unusual_length(record, table)] if "epochs" in record else []
     if "bfloat16" in record["config"]:
         changes.append("with --bfloat16")
-    return f"{METHOD_LABELS[record['method']]} trained {' '.join(changes)}" if changes else ""
+    if not changes:
+        return ""
+    # A table of several data sets names this one, and speaks once for variants trained alike.
+    name, who = record["data"]["name"], METHOD_LABELS[record["method"]]
+    alike = [r for r in table if r["profile"] == record["profile"] and r["method"] in VARIANTS]
+    here = [run for run in alike if run["data"]["name"] == name]
+    if record in here and len(here) < len(alike):
+        trainings = {(run.get("epochs"), "bfloat16" in run["config"]) for run in here}
+        is_shared = len(trainings) == 1 and len({run["method"] for run in here}) > 1
+        who = f"{'every variant' if is_shared else who} on {dataset_label(name)}"
+    return f"{who} trained {' '.join(changes)}"
 
 
 def _unusual_length(record: Record, table: Sequence[Record]) -> str:
@@ -197,8 +208,12 @@ def _describe_profile(profile: str, records: Sequence[Record]) -> str:
     if sizes and profile == "cpu":
         widths = f"H = {sizes['hidden_width']}, P = {sizes['attention_width']}"
         details.append(f"a smaller TAN-NTM ({widths})")
-    if names not in ([], ["GloVe 200d"]):
-        details.append(f"{listed} in place of the paper's GloVe 200d")
+    if others := [name for name in names if name != PAPERS_VECTORS]:
+        users = (
+            dataset_label(r["data"]["name"]) for r in with_vectors if vectors_name(r) in others
+        )
+        where = f" on {' and '.join(dict.fromkeys(users))}" if others != names else ""
+        details.append(f"{' and '.join(others)} in place of the paper's {PAPERS_VECTORS}{where}")
     covered = (
         f"{vectors['words_covered']:,} of the {r['data']['vocabulary'] - 1:,} words of "
         + dataset_label(r["data"]["name"])

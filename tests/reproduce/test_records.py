@@ -6,6 +6,7 @@ import pytest
 
 from docs import build
 from reproduce.catalogue import RESULTS, ROOT, TABLE_4, whole
+from reproduce.data.glove import find_glove
 from reproduce.data.inputs import Inputs
 from reproduce.engine.cells import Job
 from reproduce.paper import settings
@@ -43,11 +44,14 @@ def test_records_have_todays_data_and_settings_and_the_scores_of_their_topics(re
     """A record is passed over only if the folder has other raw files than those in OUR_FILES."""
     folder = real("glove").parent
     inputs = {name: Inputs(name, folder, tmp_path) for name in ("cpu", "paper")}
+    # Our part of GloVe 200d lacks too many of the subsets' words, so those runs had GloVe 50d.
+    on_subsets = {**inputs, "paper": Inputs("paper", folder, tmp_path, find_glove(folder, 50))}
     at_hand = {name for name, files in OUR_FILES.items() if checksum_of(real(name)) == files}
     coherences = {}
     for path in PATHS:
         record = read_record(path)
-        name, source = whole(record["data"]["name"]), inputs[record["profile"]]
+        name = whole(record["data"]["name"])
+        source = (inputs if name == "20ng" else on_subsets)[record["profile"]]
         if name not in at_hand:
             continue
         changes = record.get("trial"), record.get("epochs")

@@ -8,9 +8,16 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from reproduce.catalogue import published, reported_epoch, whole
-from reproduce.records import Record, score
+from reproduce.records import Record, score, vectors_name
 from reproduce.render.means import NOISE, mean
-from reproduce.render.results import is_shrunk, is_subset, runs_of, with_common_seeds
+from reproduce.render.results import (
+    PAPERS_VECTORS,
+    in_one_profile,
+    is_shrunk,
+    is_subset,
+    runs_of,
+    with_common_seeds,
+)
 from reproduce.render.table import TERMINAL_WIDTH
 from reproduce.render.verdicts import FAILS, HOLDS, UNCLEAR, over_seeds
 from reproduce.render.verdicts import verdict as verdict_on
@@ -139,7 +146,11 @@ def _attention(records: Sequence[Record], dataset: str) -> str:
 def _corpus(run: Record) -> str:
     name = CORPORA[whole(run["data"]["name"])]
     name = f"part of {name}" if is_subset(run) else name
-    return f"{name} with a smaller model" if is_shrunk(run) else name
+    if is_shrunk(run):
+        return f"{name} with a smaller model"
+    return (
+        name if vectors_name(run) == PAPERS_VECTORS else f"{name} with {vectors_name(run)} vectors"
+    )
 
 
 def _selection(records: Sequence[Record]) -> str:
@@ -156,7 +167,8 @@ def _selection(records: Sequence[Record]) -> str:
 
 def _schedule(records: Sequence[Record]) -> str:
     """On Yelp, where our runs with and without the decay have the same length."""
-    cells = [runs_of(records, "yelp", method) for method in ("w-tan", "w-tan-decay", "t-tan")]
+    methods = "w-tan", "w-tan-decay", "t-tan"
+    cells = [runs_of(in_one_profile(records, "yelp", methods), "yelp", name) for name in methods]
     if not all(cells):
         return ""
     without, with_decay, t_tan = (

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from reproduce.catalogue import METHOD_LABELS, TABLE_2, TABLE_3, features, published, reported_epoch
 from reproduce.data.inputs import Inputs
 from reproduce.records import Record, required_score
-from reproduce.render.results import Results, data_heading, in_one_profile, runs_of, setting_notes
+from reproduce.render.results import Results, data_heading, runs_of, setting_notes
 from reproduce.studies.topics.figures import COLOURS, add_legend, save, tidy
 from reproduce.studies.topics.selection import (
     CAVEAT,
@@ -76,22 +76,25 @@ def _draw_on_20ng(
 
 
 def _draw_attention(results: Results, path: Path) -> None:
-    figure = Figure(figsize=(11, 3), layout="constrained")
+    """A row of panels for each profile, and a column for each data set."""
+    figure = Figure(figsize=(11, 5.2), layout="constrained")
     shown: list[Record] = []
-    panels = figure.subplots(1, len(results.datasets), sharey=True, squeeze=False)[0]
-    for axes, dataset in zip(panels, results.datasets, strict=True):
-        records = in_one_profile(results.ours, dataset, [*ATTENTION_ROWS])
-        lines = [
-            (
-                label,
-                published("npmi", m, dataset),
-                [r["npmi"] for r in runs_of(records, dataset, m)],
-            )
-            for m, label in ATTENTION_ROWS.items()
-        ]
-        _dots(axes, lines)
-        axes.set(xlabel="NPMI", title=data_heading(records[0]) if records else "")
-        shown += records
+    grid = figure.subplots(2, len(results.datasets), sharex="col", sharey=True, squeeze=False)
+    for panels, profile in zip(grid, ("paper", "cpu"), strict=True):
+        records = [run for run in results.ours if run["profile"] == profile]
+        for axes, dataset in zip(panels, results.datasets, strict=True):
+            cells = {method: runs_of(records, dataset, method) for method in ATTENTION_ROWS}
+            lines = [
+                (ATTENTION_ROWS[m], published("npmi", m, dataset), [run["npmi"] for run in runs])
+                for m, runs in cells.items()
+            ]
+            _dots(axes, lines)
+            if drawn := [run for runs in cells.values() for run in runs]:
+                model = "smaller model†" if profile == "cpu" else "full-size LSTM"
+                axes.set_title(f"{data_heading(drawn[0])}, {model}", fontsize=10)
+            shown += drawn
+    for axes in grid[-1]:
+        axes.set_xlabel("NPMI")
     add_legend(figure)
     save(figure, path, setting_notes("Ours", shown))
 

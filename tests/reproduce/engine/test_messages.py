@@ -5,7 +5,7 @@ import pytest
 from reproduce.engine import messages
 
 
-def timed(method, profile, epochs, minutes):
+def timed(method, profile, epochs, minutes, gpu=None):
     return {
         "method": method,
         "profile": profile,
@@ -13,7 +13,7 @@ def timed(method, profile, epochs, minutes):
         "seconds": 60 * minutes,
         "config": {"training": {"epochs": epochs}},
         "data": {"name": "20ng"},
-        "hardware": {"processor": "Any", "cores": 1, "gpu": None},
+        "hardware": {"processor": "Any", "cores": 1, "gpu": gpu},
     }
 
 
@@ -25,6 +25,7 @@ def timed(method, profile, epochs, minutes):
         ("cpu", "w-tan", None, "time: 30 min"),
         ("paper", "prodlda", None, "time: 3 min"),  # the same in both profiles
         ("paper", "w-tan", None, "not timed 1"),
+        ("paper", "constant-query", None, "not timed 1"),  # our run shared a GPU
     ],
 )
 def test_the_expected_time_is_for_the_run_that_was_asked_for(
@@ -34,6 +35,7 @@ def test_the_expected_time_is_for_the_run_that_was_asked_for(
         timed("t-tan", "paper", 100, 40),
         timed("w-tan", "cpu", 106, 30),
         timed("prodlda", "cpu", 200, 3),
+        timed("constant-query", "paper", 100, 9, gpu="Any"),
     ]
     monkeypatch.setattr(messages, "our_records", lambda *_: ours)
     messages.say_plan(profile, [("20ng", method)], epochs)

@@ -11,7 +11,7 @@ from reproduce.engine.messages import compare
 from reproduce.paper.trials import READING
 from reproduce.records import read_record, write_record
 from reproduce.render.means import distinct
-from reproduce.render.results import Results
+from reproduce.render.results import Results, setting_notes
 from reproduce.render.verdicts import Difference, over_seeds
 from reproduce.studies.topics import figures
 from reproduce.studies.topics.claims import CLAIMS, claims_table
@@ -61,6 +61,22 @@ def test_a_cell_has_mean_deviation_and_seeds_and_is_empty_if_not_run():
     row = list(csv.DictReader(io.StringIO(table.csv())))[1]
     assert (row["Ours"], row["Ours SD"], row["Ours seeds"]) == ("0.300", "0.265", "3")
     assert row["Yours setting"] == "cpu profile, 20NG subset, GloVe 50d"
+
+
+def test_notes_say_which_data_set_had_other_vectors_or_another_length():
+    whole = [run(0.2, profile="paper", vectors="GloVe 200d") | {"epochs": 100}]
+    part = [
+        run(0.2, method, profile="paper", data="yelp-subset") | {"epochs": 60}
+        for method in ("t-tan", "w-tan")
+    ]
+    vectors, lengths, _ = setting_notes("Ours", whole + part)
+    assert vectors.endswith("with GloVe 50d in place of the paper's GloVe 200d on Yelp subset.")
+    assert lengths == (
+        "Ours: T-TAN on 20NG trained for 100 epochs (the paper: 200); "
+        "every variant on Yelp subset trained for 60 epochs (the paper: 200)."
+    )
+    part[1]["epochs"] = 30
+    assert "; W-TAN on Yelp subset trained for 30" in setting_notes("Ours", whole + part)[1]
 
 
 def table2_of(ours):

@@ -41,6 +41,22 @@ def test_the_finding_on_attention_names_its_corpus_and_its_model(control, findin
     assert "On AG News we have too few runs" in answer
 
 
+def test_a_full_size_run_names_its_vectors_and_is_not_set_beside_a_smaller_one():
+    small = [
+        run
+        for method in ("t-tan", "w-tan-decay", "w-tan")
+        for run in seeds(method, [0.10, 0.11, 0.12], data="yelp-subset")
+    ]
+    large = [
+        run
+        for method in ("t-tan", "w-tan-decay", VANILLA)
+        for run in seeds(method, [0.20, 0.21, 0.22], data="yelp-subset", profile="paper")
+    ]
+    found = verdict(small + large)
+    assert "On part of Yelp with GloVe 50d vectors, the" in found["Does topic attention help?"]
+    assert "a smaller model, T-TAN scores 0.110" in found["What may explain the difference."]
+
+
 def test_further_seeds_serve_the_selection_and_leave_the_tables_alone():
     found = verdict(seeds("t-tan", [0.20, 0.21, 0.22, 0.25]))
     assert "(0.210 against" in found["What does not."]
