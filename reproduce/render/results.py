@@ -164,7 +164,9 @@ def _unusual_training(record: Record, table: Sequence[Record]) -> str:
     if record in here and len(here) < len(alike):
         trainings = {(run.get("epochs"), "bfloat16" in run["config"]) for run in here}
         is_shared = len(trainings) == 1 and len({run["method"] for run in here}) > 1
-        who = f"{'every variant' if is_shared else who} on {dataset_label(name)}"
+        if is_shared:
+            who = f"the {record['profile']} profile's variants"
+        who += f" on {dataset_label(name)}"
     return f"{who} trained {' '.join(changes)}"
 
 

@@ -114,6 +114,8 @@ def table3(results: Results) -> list[Table]:
     title = "Table 3: test accuracy (%) of a linear classifier on a document's features"
     lines = [(METHOD_LABELS[m], m, f"accuracy.{features(m)}") for m in catalogue.TABLE_3]
     lines.append(("T-TAN, context vector", "t-tan", "accuracy.context"))
+    # A full-size run without accuracies must not hide a smaller one that has them.
+    results = replace(results, ours=[run for run in results.ours if run["accuracy"]])
     table = _beside_paper("table3", title, lines, 2, results)
     lines = [line for line in lines if line[1] in results.methods]
     for dataset, rows in zip(results.datasets, table.sections.values(), strict=True):

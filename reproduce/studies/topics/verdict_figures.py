@@ -6,7 +6,15 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reproduce.catalogue import METHOD_LABELS, TABLE_2, TABLE_3, features, published, reported_epoch
+from reproduce.catalogue import (
+    METHOD_LABELS,
+    TABLE_2,
+    TABLE_3,
+    dataset_label,
+    features,
+    published,
+    reported_epoch,
+)
 from reproduce.data.inputs import Inputs
 from reproduce.records import Record, required_score
 from reproduce.render.results import Results, data_heading, runs_of, setting_notes
@@ -92,6 +100,8 @@ def _draw_attention(results: Results, path: Path) -> None:
             if drawn := [run for runs in cells.values() for run in runs]:
                 model = "smaller model†" if profile == "cpu" else "full-size LSTM"
                 axes.set_title(f"{data_heading(drawn[0])}, {model}", fontsize=10)
+            else:
+                axes.set_title(f"{dataset_label(dataset)}, not run", fontsize=10)
             shown += drawn
     for axes in grid[-1]:
         axes.set_xlabel("NPMI")

@@ -73,10 +73,18 @@ def test_notes_say_which_data_set_had_other_vectors_or_another_length():
     assert vectors.endswith("with GloVe 50d in place of the paper's GloVe 200d on Yelp subset.")
     assert lengths == (
         "Ours: T-TAN on 20NG trained for 100 epochs (the paper: 200); "
-        "every variant on Yelp subset trained for 60 epochs (the paper: 200)."
+        "the paper profile's variants on Yelp subset trained for 60 epochs (the paper: 200)."
     )
     part[1]["epochs"] = 30
     assert "; W-TAN on Yelp subset trained for 30" in setting_notes("Ours", whole + part)[1]
+
+
+def test_a_full_size_run_without_accuracies_leaves_the_smaller_one_in_table_3():
+    scores = {"latent": 88.0, "context": 89.0}
+    small = run(0.2) | {"accuracy": scores, "accuracy_standardised": scores}
+    large = run(0.2, profile="paper") | {"accuracy": {}, "accuracy_standardised": {}}
+    (table,) = table3(Results(["20ng"], ["t-tan"], [small, large]))
+    assert "89.00 (1)" in table.text()
 
 
 def table2_of(ours):
