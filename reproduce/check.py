@@ -1,4 +1,4 @@
-"""Does this installation compute what it should? One training step, taken two ways.
+"""Does this installation compute what it should? A prediction and a step, taken two ways.
 
 The CPU's fast path is the reference. The other is the GPU, or without one the literal equations.
 """
@@ -35,17 +35,16 @@ def main() -> int:
 
     batch = ordered_batches(news_stories().train, TrainingConfig())[0]
     with Process(NO_GPU) as cpu:
-        expected = cpu.call(weight_change, batch, True)
-    measured = weight_change(batch, fast=has_gpu)
-    error = float(np.linalg.norm(measured - expected) / np.linalg.norm(expected))
-
+        expected = cpu.call(results, batch, True)
     other = "on the GPU" if has_gpu else "by the literal equations (no GPU was checked)"
-    messages.say(f"One step {other} differs from the CPU's fast path by {error:.1e} of its size.")
-    if not error <= TOLERANCE:
-        raise TanNtmError(
-            f"That is above {TOLERANCE}, so do not trust this installation. "
-            "Install the pinned requirements, and check the driver against docs/reproducing.md."
-        )
+    for name, measured in results(batch, fast=has_gpu).items():
+        error = float(np.linalg.norm(measured - expected[name]) / np.linalg.norm(expected[name]))
+        messages.say(f"{name} {other} differs from the CPU's fast path by {error:.1e} of its size.")
+        if not error <= TOLERANCE:
+            raise TanNtmError(
+                f"That is above {TOLERANCE}, so do not trust this installation. "
+                "Install the pinned requirements, and check the driver against docs/reproducing.md."
+            )
     first, last = prodlda_losses(batch)
     messages.say(f"ProdLDA's loss goes from {first:.0f} to {last:.0f} in {STEPS} steps of Adam.")
     if not last < first:
@@ -63,8 +62,8 @@ def prodlda_losses(batch: Batch) -> tuple[float, float]:
     return before, float(history["loss"][-1])
 
 
-def weight_change(batch: Batch, fast: bool) -> NDArray[Any]:
-    """After a step of plain gradient descent. Seeded noise is the same on both devices."""
+def results(batch: Batch, fast: bool) -> dict[str, NDArray[Any]]:
+    """A prediction and a step of gradient descent. Seeded noise is the same on both devices."""
     keras.utils.set_random_seed(0)
     model = TanNtm(batch["counts"].shape[1], CONFIG, fast=fast)
     model.compile(keras.optimizers.SGD(1.0))
@@ -72,6 +71,6 @@ def weight_change(batch: Batch, fast: bool) -> NDArray[Any]:
     def weights() -> NDArray[Any]:
         return np.concatenate([weight.numpy().ravel() for weight in model.trainable_weights])
 
-    before = weights()
+    contexts, before = model.predict_on_batch(batch)["context"], weights()
     model.train_on_batch(batch)
-    return np.asarray(weights() - before)
+    return {"A prediction": contexts, "One step": weights() - before}

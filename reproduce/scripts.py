@@ -167,7 +167,7 @@ SCRIPTS = {script.name: script for script in [*TABLE_SCRIPTS, *OTHER_SCRIPTS]}
 TOOLS = {
     "check": (
         "reproduce.check:main",
-        "Prints versions and devices, and compares one step on the GPU with the CPU's.",
+        "Prints versions and devices, and compares the GPU's results with the CPU's.",
     ),
     "worker": (
         "reproduce.engine.cluster:lend",

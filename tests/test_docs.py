@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 from matplotlib import pyplot
 from openpyxl import load_workbook
+from typer.main import get_command
 
 from tan_ntm_tf import layers
 from tan_ntm_tf.apps.topics.fitting.codebook import as_seeds
-from typer.main import get_command
 from tan_ntm_tf.cli import app
 from tan_ntm_tf.models import TanNtm
 from tests.helpers import ROOT, csv_text, python_examples, write

@@ -13,7 +13,7 @@ from tan_ntm_tf.files import write_text
 
 LEGEND = "Cells show the mean ± standard deviation (number of seeds). An empty cell was not run."
 TERMINAL_WIDTH = 80
-NARROWEST_LABEL = 15  # a row's label wraps to fit the terminal, down to this
+NARROWEST_LABEL = 12  # a row's label wraps to fit the terminal, down to this
 LATEX_SYMBOLS = {
     "↑": r"$\uparrow$",
     "σ": r"$\sigma$",

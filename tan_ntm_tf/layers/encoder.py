@@ -51,7 +51,7 @@ class LstmEncoder(EmbeddingEncoder):
     """Maps right-padded ids (B, L) to states (B, L, H), which are zero at padding (id 0).
 
     With `fast`, a CPU runs the same LSTM weights through a kernel that skips padding. A GPU always
-    takes the stock layer, which Keras hands to cuDNN.
+    takes the stock layer, which TensorFlow and torch hand to cuDNN.
     """
 
     def __init__(
@@ -85,8 +85,9 @@ class LstmEncoder(EmbeddingEncoder):
         is_word = ops.not_equal(token_ids, 0)
         # cuDNN refuses a row that is all padding, so even an empty document takes one step.
         is_first = ops.equal(ops.arange(ops.shape(token_ids)[1]), 0)
-        # The mask only saves work, as padding comes last. With one, only TensorFlow uses cuDNN.
-        is_tensorflow = keras.backend.backend() == "tensorflow"
-        mask = ops.logical_or(is_word, is_first) if is_tensorflow else None
+        # Padding comes last, so the mask changes no state that we keep. With it, torch would not
+        # use cuDNN. Neither does JAX, which is as we want: its cuDNN LSTM predicted wrongly.
+        is_torch = keras.backend.backend() == "torch"
+        mask = None if is_torch else ops.logical_or(is_word, is_first)
         states = self.lstm(self.embedding(token_ids), mask=mask)
         return states * ops.cast(is_word, states.dtype)[:, :, None]

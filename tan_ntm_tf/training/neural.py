@@ -27,6 +27,7 @@ from tan_ntm_tf.training.checkpoint import (
     read_checkpoint,
     write_checkpoint,
 )
+from tan_ntm_tf.training.interrupts import safe_interrupts
 from tan_ntm_tf.training.learner import Arrays, Learner, TopicLearner
 from tan_ntm_tf.training.optimizer import make_optimizer
 from tan_ntm_tf.training.statistics import recompute_batch_norm
@@ -62,7 +63,8 @@ def train(
             write_checkpoint(checkpoint, history, state)
         report(history)
 
-    learner.train(len(history.loss), on_epoch)
+    with safe_interrupts():
+        learner.train(len(history.loss), on_epoch)
     return history
 
 

@@ -2,9 +2,9 @@
 
 import json
 
+from benchmarks.catalogue import RESULTS
 from benchmarks.keywords.corpora import Part
 from benchmarks.keywords.weights import Examples, fit_weights
-from benchmarks.catalogue import RESULTS
 from reproduce.data.abstracts import planted_abstracts
 from tan_ntm_tf.apps.keywords.finder import Finder
 from tan_ntm_tf.apps.keywords.settings import Wishes

@@ -1,8 +1,12 @@
 import errno
+import signal
+import sys
+import time
 
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,6 +20,7 @@ from tan_ntm_tf.metrics import top_words
 from tan_ntm_tf.models import TanNtm
 from tan_ntm_tf.training.batches import ordered_batches, shuffled_batches
 from tan_ntm_tf.training.checkpoint import History
+from tan_ntm_tf.training.interrupts import safe_interrupts
 from tan_ntm_tf.training.neural import NeuralLearner, train
 from tan_ntm_tf.training.optimizer import make_optimizer
 from tan_ntm_tf.training.progress import Progress
@@ -177,3 +182,25 @@ def test_the_classifier_converges_however_the_features_are_scaled_and_mixed():
     tangled = 5 + features @ (1 + 1e-3 * np.eye(3))
     assert accuracy(linear_accuracy, tangled) == pytest.approx(nearest_centre, abs=1)
     assert accuracy(standardised_accuracy, features / 1e4) == pytest.approx(nearest_centre, abs=1)
+
+
+def test_ctrl_c_is_put_off_while_tensorflow_measures_a_shape():
+    """Raised at once, it would be swallowed, and TensorFlow would write past a buffer."""
+
+    class Interrupted(tuple):
+        def __len__(self):
+            signal.getsignal(signal.SIGINT)(signal.SIGINT, sys._getframe(1))
+            return 2
+
+    def measure_then_wait():
+        with safe_interrupts():
+            lengths.append(len(shape))
+            time.sleep(10)
+
+    shape, lengths = tf.TensorShape([1, 1]), []
+    shape._dims = Interrupted()
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        measure_then_wait()
+    assert lengths == [2]
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tan_ntm_tf.apps.keywords.features import Features
 from tan_ntm_tf.errors import TanNtmError
+from tan_ntm_tf.training.interrupts import safe_interrupts
 from tan_ntm_tf.training.neural import seeded
 
 HIDDEN_WIDTH = 64
@@ -56,6 +57,7 @@ def fixed_network(language: str) -> keras.Model:
     return keras.Model(features, _fixed_logit(features, language))
 
 
+@safe_interrupts()
 def trained_network(language: str, train: Rows, held_out: Rows, seed: int) -> keras.Model:
     """It learns a correction to the fixed one, so that a few labels do little harm."""
     features, labels, weights = train

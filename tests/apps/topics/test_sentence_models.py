@@ -13,7 +13,6 @@ import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
 from tan_ntm_tf import TopicModel
-from tan_ntm_tf.apps.topics.fitting import document_vectors
 from tan_ntm_tf.embeddings import sentences
 from tan_ntm_tf.embeddings.model_files import ENGLISH, MULTILINGUAL, MissingFileError
 from tan_ntm_tf.sheets.read import read_table

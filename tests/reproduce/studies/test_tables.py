@@ -190,10 +190,16 @@ def test_a_long_label_wraps_and_a_reading_that_the_paper_rules_out_stands_apart(
     changes = {"count_whole_document": False, "batch_norm": "inputs", "softmax_latent": False}
     readings = [trial({**READING, "reading": name}, [0.2]) for name in ("mean-kl", "dropout-first")]
     search, split = search_tables([trial(changes, [0.3, 0.1]), *readings], ["t-tan"])
-    assert search.text().splitlines()[5:8] == [
+    assert search.text().splitlines()[2:11] == [
+        "  Change                                    Epochs  NPMI   NPMI at     Diversity",
+        "                                                           the best",
+        "                                                           epoch",
+        "-" * 80,
+        "T-TAN, 20NG",
         "  count_whole_document=False,               2       0.100  0.300 at 1  0.50",
         "    batch_norm=inputs,",
         "    softmax_latent=False",
+        "-" * 80,
     ]
     assert {label: rows[0][0] for label, rows in split.sections.items()} == {
         "T-TAN, 20NG": "reading=dropout-first",
@@ -368,7 +374,7 @@ def claim_row(records, start):
 def test_a_claim_has_the_papers_own_gap_and_the_margin_is_that_of_its_table():
     rival = seeds("prodlda", [0.30, 0.31, 0.32])
     assert claim_row(T_TAN + rival, "T-TAN beats every")[1:3] == ["+0.028", "-0.100†"]
-    assert claim_row(T_TAN + rival, "It beats them with 10.4%")[1:3] == ["+0.000", "-0.132†"]
+    assert claim_row(T_TAN + rival, "It beats every baseline by")[1:3] == ["+0.000", "-0.132†"]
 
 
 def test_an_interval_that_barely_includes_zero_does_not_look_as_if_it_excluded_it():
