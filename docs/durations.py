@@ -50,7 +50,7 @@ def cost_of_table2(records: list[Record]) -> str:
         return sum(fmean(run["seconds"] for run in runs) for runs in cells if runs) / 3600
 
     return (
-        "`table2.sh` installs 3 GB into `.venv` and downloads 1.1 GB. Without a GPU it trains a "
-        f"smaller model, which took us {hours('20ng'):.1f} hours of one core for 20 Newsgroups. "
-        f"With our parts of AG News and Yelp it took {hours(*BENCHMARKS):.0f}.\n"
+        "`table2.sh` installs 3 GB into `.venv` and downloads 1.1 GB. Without a GPU it uses a "
+        f"smaller network. All its models then took us {hours('20ng'):.1f} hours of one core on 20 "
+        f"Newsgroups, and {hours(*BENCHMARKS):.0f} hours with our parts of AG News and Yelp.\n"
     )

@@ -49,7 +49,8 @@ def large_tables(record: Record) -> list[Table]:
     ]
     note = (
         f"Each cell is one run, on {describe_processor(record)}. The reviews are generated and "
-        f"have no topics. The larger file has {sizes[-1]['megabytes']} MB."
+        f"have no topics. The larger file has {sizes[-1]['megabytes']} MB. The last three rows "
+        "include starting TensorFlow."
     )
     header = ["Task", *(f"{size['documents']:,} reviews" for size in sizes)]
     return [Table("large", "Time and peak memory for a large file", header, {"": rows}, [note])]

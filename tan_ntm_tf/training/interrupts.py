@@ -1,29 +1,29 @@
-"""Keeps Ctrl-C away from the place where it makes TensorFlow corrupt its memory.
+"""Keeps Ctrl-C away from the places where it makes TensorFlow abort.
 
-In every step of `fit`, TensorFlow's C++ asks Python for the length of a shape, and takes any
-exception for "unknown". It then allocates too little for the shape, and writes past the end. A
-signal's handler that raises at that moment is lost, and may abort the process.
+TensorFlow's C++ calls back into Python, and does not expect an exception there. If one comes while
+it asks for the length of a shape, it allocates too little and corrupts the heap.
 """
 
 import signal
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-UNSAFE_MODULE = "tensorflow.python.framework.tensor_shape"
+RUNS_GRAPHS = "quick_execute"  # the function of TensorFlow to which a long step returns
 SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")  # our commands raise an exception for each
 DELAY = 0.01  # seconds
 
 
 @contextmanager
 def safe_interrupts() -> Iterator[None]:
-    """A signal that arrives in that place is sent again a moment later."""
+    """A signal that arrives in such a place is sent again a moment later."""
     handlers: dict[int, Any] = {}
 
     def handle(number: int, frame: FrameType | None) -> None:
-        if frame and frame.f_globals.get("__name__") == UNSAFE_MODULE:
+        if frame and _is_unsafe(frame):
             threading.Timer(DELAY, signal.raise_signal, [number]).start()
         else:
             handlers[number](number, frame)
@@ -38,3 +38,9 @@ def safe_interrupts() -> Iterator[None]:
     finally:
         for own, handler in handlers.items():
             signal.signal(own, handler)
+
+
+def _is_unsafe(frame: FrameType) -> bool:
+    modules = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
+    is_inside = any(name.startswith("tensorflow.") for name in modules)
+    return is_inside and frame.f_code.co_name != RUNS_GRAPHS

@@ -75,8 +75,8 @@ CLAIMS: dict[str, Claims] = {
         "Its context vector does better": _better_context("accuracy"),
         "It does so if the classifier has a penalty": _better_context("accuracy_standardised"),
     },
-    "AG News, all with the decay": _on_one_schedule("agnews"),
-    "Yelp, all with the decay": _on_one_schedule("yelp"),
+    "AG News (ours all have the decay)": _on_one_schedule("agnews"),
+    "Yelp (ours all have the decay)": _on_one_schedule("yelp"),
     "Elsewhere": {
         "T-TAN beats the baselines on AG News and Yelp": "we have one seed of each",
         "Its topics are less mixed than ProdLDA's": "the paper gives examples, and no measure",
@@ -87,7 +87,9 @@ CLAIMS: dict[str, Claims] = {
         "T-TAN's decay helps vanilla attention": _npmi(
             ["vanilla-attention-decay"], ["vanilla-attention"]
         ),
-        "That beats matched ProdLDA": _npmi(["vanilla-attention-decay"], ["prodlda-cut"]),
+        "Vanilla attention with it beats matched ProdLDA": _npmi(
+            ["vanilla-attention-decay"], ["prodlda-cut"]
+        ),
         "The decay helps T-TAN": _npmi(["t-tan"], ["t-tan-no-decay"]),
     },
 }
@@ -122,7 +124,8 @@ def claims_table(records: Sequence[Record]) -> Table:
         "says otherwise.",
         "A claim of several comparisons shows the one least favourable to it. The intervals are "
         f"Welch's over {SEEDS} seeds a side, or paired within one model's runs, and are not "
-        f"corrected for multiple comparisons. The paper claims a lead of {MARGIN - 1:.1%}.",
+        f"corrected for multiple comparisons. The paper claims a lead of {MARGIN - 1:.1%}, "
+        "and the row for that claim shows what is left after adding it to the baseline.",
         *setting_notes("Ours", shown, mark_cpu=True),
     ]
     header = ["Claim", "Paper", "Ours", "95% interval", "Verdict"]

@@ -35,8 +35,8 @@ def other_scores(results: Results) -> Table:
         sections.setdefault(data_heading(runs[0]), []).append(row)
     notes = [
         "NPMI by whole documents is the looser measure of GNB-NTM's paper. Diversity is the share "
-        f"of top words that are distinct. {DISTINCT} NMI compares a document's top topic with its "
-        "label. An empty cell was not measured."
+        f"of top words that are distinct. {DISTINCT} NMI compares a document's largest proportion "
+        "with its label. An empty cell was not measured."
     ]
     if "20ng" in results.datasets:
         t_tan, gnb = (published("npmi_whole_document", m, "20ng") for m in ("t-tan", "gnb-ntm"))

@@ -109,9 +109,9 @@ def sizes_table(records: Sequence[Record]) -> Table:
         row("Accuracy of the context vector", 2, "accuracy.context"),
         row("A document's lowest weight in t_d", 4, "topic_weights.lowest"),
         row("Its highest weight", 4, "topic_weights.highest"),
-        row("Topics that are ever on top", 0, "topic_weights.topics_picked"),
-        row("Share of the commonest top topic", 2, "topic_weights.commonest_pick"),
-        row("NMI of the top topic and the label", 3, "topic_weights.nmi"),
+        row("Topics that t_d ever puts on top", 0, "topic_weights.topics_picked"),
+        row("Share of the commonest one", 2, "topic_weights.commonest_pick"),
+        row("NMI of t_d's top topic and the label", 3, "topic_weights.nmi"),
     ]
     header = ["Measure", "Paper", *(f"{run['profile']} profile" for run in firsts)]
     notes = [

@@ -28,7 +28,7 @@ from reproduce.studies.topics.further_scores import newsgroups, other_scores
 
 LIKE_WITH_LIKE = (
     "TAN-NTM reads only the start of a long document. For a fair comparison, see matched ProdLDA, "
-    "which has T-TAN's input and learning rate schedule and was tuned as much."
+    "which has T-TAN's input and learning rate schedule."
 )
 DEPARTURE = (
     "TAN-NTM's batch norm is on its layers' outputs, as ProdLDA's is, where the paper's appendix "
@@ -87,7 +87,7 @@ def table2(results: Results) -> list[Table]:
         for method, row in zip(methods, rows, strict=True):
             best = mean_cell(runs_of(results.newest, dataset, method), "best_epoch")
             row += [best, reported_epoch(method)]
-    table.header.extend(["Best epoch", "Its authors report"])
+    table.header.extend(["Best epoch", "Epoch that its authors report"])
     if {"nb-ntm", "gnb-ntm"} & {*results.methods}:
         table.notes.insert(1, TUNED_PRIOR)
     if "t-tan" in results.methods and "Paper" in table.header:
@@ -104,8 +104,9 @@ def headline(results: Results) -> Table:
     table = table2(replace(results, datasets=["20ng"], methods=methods))[0]
     rows = [row[:3] for row in table.sections["20NG"]]
     note = (
-        "Ours is the mean ± standard deviation (seeds), at the paper's sizes and mostly with 100 "
-        "epochs of TAN-NTM. Matched ProdLDA has T-TAN's input and learning rate schedule."
+        "Ours is the mean ± standard deviation (seeds), at the paper's sizes. Most TAN-NTM runs "
+        "had 100 of the paper's 200 epochs. Matched ProdLDA has T-TAN's input and learning rate "
+        "schedule."
     )
     return Table("headline", "NPMI on 20 Newsgroups", table.header[:3], {"": rows}, [note])
 

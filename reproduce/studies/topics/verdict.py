@@ -27,13 +27,16 @@ from reproduce.studies.topics.selection import CAVEAT, SETTINGS_TRIED, best_of_n
 from tan_ntm_tf.errors import plural
 
 CORPORA = {"20ng": "20 Newsgroups", "agnews": "AG News", "yelp": "Yelp"}
-CONTROL = "We trained the same network in the same way with attention that ignores the topics."
+CONTROL = (
+    "We trained the same network in the same way with attention that ignores the topics. Each "
+    "figure is T-TAN's NPMI minus that network's."
+)
 # The name of a published score on 20NG, its method, its measure, and how near counts as the same.
 SCORES = [
     ("T-TAN's NPMI", "t-tan", "npmi", NOISE),
     ("how well T-TAN's topics predict a post's newsgroup", "t-tan", "accuracy.latent", 1.0),
     ("W-TAN's NPMI", "w-tan", "npmi", NOISE),
-    ("a looser form of NPMI for T-TAN", "t-tan", "npmi_whole_document", NOISE),
+    ("T-TAN's NPMI counted over whole documents", "t-tan", "npmi_whole_document", NOISE),
 ]
 
 
@@ -48,7 +51,7 @@ def verdict(every_seed: Sequence[Record]) -> dict[str, str]:
             _with_more_seeds(every_seed),
         ],
         "Does topic attention help?": [CONTROL, *(_attention(records, name) for name in CORPORA)],
-        "What may explain the difference.": [_selection(every_seed), _schedule(records)],
+        "What may explain the paper's higher scores.": [_selection(every_seed), _schedule(records)],
     }
     joined = {heading: " ".join(filter(None, parts)) for heading, parts in paragraphs.items()}
     return {heading: text for heading, text in joined.items() if text}
@@ -101,7 +104,7 @@ def _baselines(records: Sequence[Record]) -> str:
         return ""
     return (
         f"We come within {NOISE} of its NPMI for {near} of the {len(gaps)} earlier models, taking "
-        "the best epoch where their authors do."
+        "the best epoch where their authors do. We had to tune NB-NTM's and GNB-NTM's prior."
     )
 
 
@@ -114,7 +117,7 @@ def _against_prodlda(records: Sequence[Record]) -> str:
     finding = "is behind" if found == FAILS else "is not clearly ahead of"
     return (
         f"{subject} {finding} ProdLDA, a far simpler model, when both get the same input and "
-        f"tuning ({gap} in NPMI over {outcome.seeds} seeds, 95% interval {interval})."
+        f"schedule ({gap} in NPMI over {outcome.seeds} seeds, 95% interval {interval})."
     )
 
 

@@ -50,34 +50,44 @@ def finish_selection(results: Results, inputs: Inputs, folder: Path) -> None:
 
 
 def _draw_coherence(records: Sequence[Record], path: Path) -> None:
-    def line(method: str, runs: Sequence[Record]) -> Line:
+    def lines(method: str, runs: Sequence[Record]) -> list[Line]:
         label, scores = METHOD_LABELS[method], [run["npmi"] for run in runs]
         if reported_epoch(method) == "best":
             label, scores = f"{label}, best epoch", [max(run["history"]["npmi"]) for run in runs]
-        return label, published("npmi", method, "20ng"), scores
+        return [(label, published("npmi", method, "20ng"), scores)]
 
-    _draw_on_20ng(records, TABLE_2, line, "NPMI", path)
+    _draw_on_20ng(records, TABLE_2, lines, "NPMI", path)
 
 
 def _draw_accuracy(records: Sequence[Record], path: Path) -> None:
-    def line(method: str, runs: Sequence[Record]) -> Line:
-        scores = [required_score(run, f"accuracy.{features(method)}") for run in runs]
-        return METHOD_LABELS[method], published("accuracy.latent", method, "20ng"), scores
+    def lines(method: str, runs: Sequence[Record]) -> list[Line]:
+        def line(label: str, measure: str, papers: str) -> Line:
+            scores = [required_score(run, measure) for run in runs]
+            return label, published(f"accuracy.{papers}", method, "20ng"), scores
 
-    _draw_on_20ng(records, TABLE_3, line, "Accuracy (%)", path)
+        own = line(METHOD_LABELS[method], f"accuracy.{features(method)}", "latent")
+        if method != "t-tan":
+            return [own]
+        return [
+            line("Context vector, L2 penalty", "accuracy_standardised.context", "context"),
+            line("Context vector", "accuracy.context", "context"),
+            own,
+        ]
+
+    _draw_on_20ng(records, TABLE_3, lines, "Accuracy (%)", path)
 
 
 def _draw_on_20ng(
     records: Sequence[Record],
     methods: Sequence[str],
-    line: Callable[[str, Sequence[Record]], Line],
+    lines: Callable[[str, Sequence[Record]], list[Line]],
     measure: str,
     path: Path,
 ) -> None:
     cells = {m: runs for m in reversed(methods) if (runs := runs_of(records, "20ng", m))}
     figure = Figure(figsize=(7.5, 3.2), layout="constrained")
     axes = figure.subplots()
-    _dots(axes, [line(*cell) for cell in cells.items()])
+    _dots(axes, [line for cell in cells.items() for line in lines(*cell)])
     axes.set_xlabel(f"{measure} on 20 Newsgroups")
     add_legend(figure)
     save(figure, path, setting_notes("Ours", [run for runs in cells.values() for run in runs]))

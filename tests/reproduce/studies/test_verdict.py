@@ -54,14 +54,18 @@ def test_a_full_size_run_names_its_vectors_and_is_not_set_beside_a_smaller_one()
     ]
     found = verdict(small + large)
     assert "On part of Yelp with GloVe 50d vectors, the" in found["Does topic attention help?"]
-    assert "a smaller model, T-TAN scores 0.110" in found["What may explain the difference."]
+    assert (
+        "a smaller model, T-TAN scores 0.110"
+        in found["What may explain the paper's higher scores."]
+    )
 
 
 def test_further_seeds_serve_the_selection_and_leave_the_tables_alone():
     found = verdict(seeds("t-tan", [0.20, 0.21, 0.22, 0.25]))
     assert "(0.210 against" in found["What does not."]
     assert (
-        "Our 4 runs of a smaller T-TAN average 0.220" in found["What may explain the difference."]
+        "Our 4 runs of a smaller T-TAN average 0.220"
+        in found["What may explain the paper's higher scores."]
     )
     assert max(record["seed"] for record in our_records()) == 2
     assert max(record["seed"] for record in our_records(script="selection")) > 2
