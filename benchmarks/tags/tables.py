@@ -12,7 +12,7 @@ CORPORA = {
 }
 METHODS = {
     "ours": "Ours",
-    "builtin": "Ours with --embeddings builtin",
+    "builtin": "Ours with the built-in vectors",
     "annif": "Annif",
     "linear": "Ridge regression on tf-idf",
 }
