@@ -115,9 +115,9 @@ def test_the_fused_optimiser_moves_weights_as_the_stock_one_does():
             np.testing.assert_allclose(weight, wanted, atol=2e-5)
 
 
-@pytest.mark.parametrize("backend", ["torch", "jax"])
-def test_other_backends_get_no_mask_and_the_same_states(backend, monkeypatch):
-    """Given a mask, Keras leaves cuDNN there for a loop in Python."""
+@pytest.mark.parametrize(("backend", "uses_cudnn"), [("torch", True), ("jax", False)])
+def test_other_backends_give_the_same_states_and_jax_avoids_cudnn(backend, uses_cudnn, monkeypatch):
+    """On these backends, Keras uses cuDNN only without a mask."""
     encoder, masks = tiny_model(fast=False).encoder, []
     token_ids = np.array([[3, 1, 2, 0, 0], [0, 0, 0, 0, 0], [1, 2, 3, 4, 1]])
     expected, stock = encoder(token_ids), encoder.lstm
@@ -130,4 +130,4 @@ def test_other_backends_get_no_mask_and_the_same_states(backend, monkeypatch):
     monkeypatch.setattr("tan_ntm_tf.layers.encoder.keras", elsewhere)
     monkeypatch.setitem(vars(encoder), "lstm", spy)
     np.testing.assert_allclose(encoder(token_ids), expected, atol=1e-6)
-    assert masks == [None]
+    assert [mask is None for mask in masks] == [uses_cudnn]

@@ -76,7 +76,8 @@ def test_a_code_with_many_digits_is_no_phone_number():
     [TopicModel(3, epochs=1), KeyphraseGenerator(epochs=1), KeywordExtractor()],
     ids=["topics", "tagger", "extractor"],
 )
-def test_no_model_holds_a_contact_or_a_quoted_name_unless_it_is_a_tag(model, tmp_path):
+def test_no_model_holds_a_contact_or_a_quoted_name_unless_it_is_a_tag(model, tmp_path, monkeypatch):
+    monkeypatch.setattr("tan_ntm_tf.apps.keywords.network.MAX_EPOCHS", 1)
     with_contacts = zip(reviews(3 * len(CONTACTS), seed=2)[0], CONTACTS * 3, strict=True)
     texts = [*(f"{contact} {text}" for text, contact in with_contacts), *REPEATS["quoted"]]
     tags = [["555 0100 999"], *([text.split()[-1].strip("!")] for text in texts[1:-2]), [], []]

@@ -195,7 +195,8 @@ def test_ctrl_c_is_put_off_while_tensorflow_measures_a_shape():
     def measure_then_wait():
         with safe_interrupts():
             lengths.append(len(shape))
-            time.sleep(10)
+            for _ in range(1000):
+                time.sleep(0.01)
 
     shape, lengths = tf.TensorShape([1, 1]), []
     shape._dims = Interrupted()

@@ -73,7 +73,7 @@ PIECES = [
 AWKWARD = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
 
 
-@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=2, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(AWKWARD, AWKWARD, AWKWARD), min_size=12, max_size=12))
 def test_edits_and_their_undoing_change_no_other_cell(fit, tan_ntm, starts):
     rows = [

@@ -97,7 +97,7 @@ def test_a_bad_codebook_is_refused_with_the_cause(tmp_path, content, cause):
         (Known(codes=[None, ()]), {}, "No row has a label"),
         (Known(codes=[("a",)]), {}, "2 documents and 1 labels"),
         (Known({"a": "", "b": ""}, [("c",), ("A",)]), {"n_topics": 2}, "3 seeds and labels"),
-        (Known({"a": ""}), {"preset": "paper"}, "cannot be steered"),
+        (Known({"a": ""}), {"preset": "paper"}, "takes no seeds"),
     ],
 )
 def test_impossible_steering_is_refused(known, settings, cause):

@@ -347,13 +347,13 @@ def test_each_corpus_has_its_own_claims_beside_the_papers_gap():
     for method, npmi in scores.items():
         records += seeds(method, [npmi - 0.001, npmi, npmi + 0.001], data="agnews-subset")
     sections = claims_table(records).sections
-    assert [(row[1], row[2], row[4]) for row in sections["AG News, all with the decay"]] == [
+    assert [(row[1], row[2], row[4]) for row in sections["AG News (ours all have the decay)"]] == [
         ("+0.125", "+0.030*†", "holds"),
         ("+0.083", "-0.020*†", "fails"),
         ("+0.042", "+0.050*†", "holds"),
         ("", "+0.000*†", "not distinguishable"),
     ]
-    assert {row[4] for row in sections["Yelp, all with the decay"]} == {"not tested"}
+    assert {row[4] for row in sections["Yelp (ours all have the decay)"]} == {"not tested"}
 
 
 def test_a_reading_is_set_against_the_plain_run_of_its_own_seed():
