@@ -21,8 +21,12 @@ def aligned_lines(
     if source and tables[2]:
         raise TanNtmError(f"{source} is a table. Give --source one tokenised post a line.")
     columns = [_column(table, is_gold=n > 0) if table else 0 for n, table in enumerate(tables)]
+    # One file may have too few lists to show that its commas are within tags, and the other not.
+    typed = [(t, c) for t, c in zip(tables, columns, strict=True) if t and not _is_generated(t, c)]
+    cells = [cell for table, column in typed for cell in table.texts(column)]
+    has_commas_in_tags = any("," in cell and ";" in cell for cell in cells)
     files = [
-        _as_lines(table, column) if table else _lines(path, encoding)
+        _as_lines(table, column, has_commas_in_tags) if table else _lines(path, encoding)
         for path, table, column in zip(paths, tables, columns, strict=True)
     ]
     if tables[0] and tables[1]:
@@ -61,9 +65,13 @@ def _column(table: Table, is_gold: bool) -> int:
     return column
 
 
-def _as_lines(table: Table, column: int) -> list[str]:
-    is_generated = table.columns[column] == GENERATED[0] and GENERATED[1] in table.columns
-    return [";".join(tags) for tags in read_tags(table, column, ";" if is_generated else None)]
+def _is_generated(table: Table, column: int) -> bool:
+    return table.columns[column] == GENERATED[0] and GENERATED[1] in table.columns
+
+
+def _as_lines(table: Table, column: int, has_commas_in_tags: bool) -> list[str]:
+    separator = ";" if has_commas_in_tags or _is_generated(table, column) else None
+    return [";".join(tags) for tags in read_tags(table, column, separator)]
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:

@@ -21,6 +21,7 @@ from tan_ntm_tf.cli import options, shell
 from tan_ntm_tf.cli.shell import Input
 from tan_ntm_tf.devices import start_keras
 from tan_ntm_tf.errors import warn
+from tan_ntm_tf.sheets.table import Table
 from tan_ntm_tf.sheets.write import require_writable
 from tan_ntm_tf.takg.config import TopicEncoder
 
@@ -84,7 +85,7 @@ def fit(
     with shell.resumable(out, has_epochs=settings.is_generator) as checkpoints:
         from tan_ntm_tf.apps.keyphrases.kinds import fit
 
-        tagger = fit(documents.texts, tags, settings, checkpoints, verbose=True)
+        tagger = fit(*_as_in_the_file(table, documents.texts, tags), settings, checkpoints, True)
         TAGGER_FOLDER.save(tagger := shell.remembering(tagger, documents), out, overwrite)
     for note in tagger.summary.notes:
         warn(note)
@@ -138,6 +139,18 @@ def generate(
         results = tagger.generate(texts, top, threshold, verbose=True)
     if blank := sum(not own for own in results):
         has_bar = threshold is not None or (not top and tagger.summary.preset != "paper")
-        cause = "no likely tag" if has_bar else "no known word"
+        cause = "no likely tag" if has_bar else "no known word, or only function words"
         warn(f"{blank:,} of {len(results):,} posts have {cause}. They get no tags.")
     shell.write_lists(output, documents.table, GENERATED + WHY if why else GENERATED, results)
+
+
+def _as_in_the_file(
+    table: Table, texts: Sequence[str], tags: Sequence[list[str]]
+) -> tuple[list[str], list[list[str]]]:
+    """With its blank rows put back, so that `--why` cites the rows that the user sees."""
+    places = {number: row for row, number in enumerate(table.numbers or range(1, len(texts) + 1))}
+    rows = [places.get(number) for number in range(1, max(places) + 1)]
+    return (
+        ["" if row is None else texts[row] for row in rows],
+        [[] if row is None else tags[row] for row in rows],
+    )

@@ -57,7 +57,7 @@ def save(revision: "Revision", model: "Fitted", overwrite: bool, done: str = "")
         say("Nothing to change.")
         return
     written = revision.save(model, overwrite)
-    say(done or f"Done: {model.summary.edits[-1]}. `tan-ntm topics --undo` reverses it.")
+    say(done or f"Done: {model.summary.edits[-1]}. `tan-ntm topics MODEL --undo` reverses it.")
     say(f"Updated {', '.join(written)}.", verbose=bool(written))
 
 

@@ -100,7 +100,11 @@ def keyphrases(
     ],
     source: Annotated[
         Path | None,
-        Option(metavar="FILE", help="The tokenised posts, to score present and absent phrases."),
+        Option(
+            metavar="FILE",
+            help="A text file with each post's words on a line, separated by spaces. Phrases "
+            "that occur in the post are then scored apart from the others.",
+        ),
     ] = None,
     encoding: options.Encoding = None,
     as_json: options.Json = False,

@@ -17,7 +17,7 @@ from tan_ntm_tf.apps.topics.storage.folder import TOPIC_FOLDER
 from tan_ntm_tf.cli import options, revising, shell
 from tan_ntm_tf.cli.revising import load
 from tan_ntm_tf.cli.shell import Input
-from tan_ntm_tf.errors import TanNtmError, printable, say, warn
+from tan_ntm_tf.errors import TanNtmError, abridged, printable, say, warn
 from tan_ntm_tf.sheets.write import write_rows
 
 if TYPE_CHECKING:
@@ -234,12 +234,11 @@ def print_checked(summary: TopicSummary) -> None:
     print(
         f"These are shares of mentions, by a random sample of {summary.reviewed:,} reviewed rows."
     )
-    if (latest := [edit.file for edit in summary.edits if edit.file or edit.coded][-1:]) and latest[
-        0
-    ]:
-        print(
-            printable(f"It has no row of {latest[0].name}, so they assume the same errors there.")
-        )
+    if unused := [own.name for own in summary.topics if own.checked and own.checked.recall is None]:
+        print(printable(f"You gave no row of the sample these topics: {abridged(unused, 10)}."))
+    steps = [edit for edit in summary.edits if edit.file or edit.coded]
+    if steps and (added := steps[-1].file):
+        print(printable(f"The sample has no row of {added.name}. We assume the same errors there."))
     if summary.rows_to_halve:
         print(f"About {summary.rows_to_halve:,} more rows would halve the intervals.")
 

@@ -37,7 +37,8 @@ def read_delimited(source: Path, lines: Iterable[str], expected: Sequence[str] =
 
 def _grid(source: Path, lines: Iterable[str], delimiter: str, expected: Sequence[str]) -> Grid:
     # Read leniently, to learn the header's width whatever is wrong below it.
-    head = list(islice(_numbered_rows(_beginning(lines), delimiter, True, strict=False), HEAD))
+    first_rows = _numbered_rows(_beginning(lines), delimiter, True, strict=False)
+    head = list(islice(((line, row) for line, row in first_rows if row), HEAD))
     if all(is_fence(row) for _, row in head):
         return []
     start = find_header([row for _, row in head], expected)
@@ -78,13 +79,12 @@ class QuoteError(Exception):
 def _numbered_rows(
     lines: Iterable[str], delimiter: str, is_spaced: bool, strict: bool
 ) -> Iterator[tuple[int, list[Any]]]:
-    """The rows that are not blank, each after the number of its first line."""
+    """The rows, each after the number of its first line. A blank one has no cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=strict)
     line = 1
     try:
         for row in reader:
-            if extent(row):
-                yield line, row
+            yield line, row if extent(row) else []
             line = reader.line_num + 1
     except csv.Error as error:
         raise QuoteError(line) from error
@@ -108,7 +108,9 @@ def _widths(rows: Iterable[list[Cell]]) -> Iterator[int]:
 
 def _regularity(lines: Iterable[str], delimiter: str) -> tuple[float, int]:
     """The share of the first rows that have the commonest width above 1, and that width."""
-    rows = (row for _, row in _numbered_rows(_beginning(lines), delimiter, True, strict=False))
+    rows = (
+        row for _, row in _numbered_rows(_beginning(lines), delimiter, True, strict=False) if row
+    )
     widths = list(islice(_widths(rows), 200))
     first = next((n for n, width in enumerate(widths) if width > 1), None)
     if first is None or first > len(widths) / 2:

@@ -1,7 +1,8 @@
 """A spreadsheet's rows as a `Table`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, filterfalse, islice
+from dataclasses import replace
+from itertools import accumulate, chain, islice
 from pathlib import Path
 
 from tan_ntm_tf.errors import TanNtmError, plural
@@ -33,11 +34,17 @@ def from_grid(source: Path, grid: Iterable[list[Cell]], expected: Sequence[str] 
     more = survey_rows(head[start:])
     headers = head[start : start + 1 + more] if more or not is_data(head[start:], expected) else []
 
+    repeated = headers if headers and extent(headers[0]) > 1 else []  # in files that were joined
+
+    def numbered() -> Iterator[tuple[int, list[Cell]]]:
+        below = iter(grid)
+        list(islice(filter(extent, below), start + len(headers)))
+        for number, row in enumerate(below, start=1):
+            if extent(row) and row not in repeated and not (is_fenced and is_fence(row)):
+                yield number, row
+
     def body() -> Iterator[list[Cell]]:
-        rows: Iterator[list[Cell]] = islice(filter(extent, grid), start + len(headers), None)
-        if headers and extent(headers[0]) > 1:  # files that were joined repeat them
-            rows = (row for row in rows if row not in headers)
-        return filterfalse(is_fence, rows) if is_fenced else rows
+        return (row for _, row in numbered())
 
     width = max(map(extent, chain(headers, body())))
     if width > extent(head[start]) + MAX_UNNAMED:
@@ -61,7 +68,10 @@ def from_grid(source: Path, grid: Iterable[list[Cell]], expected: Sequence[str] 
     kept = _with_blank_answers(grid, start + len(headers)) if is_one_column else Reread(body)
     rows = Reread(lambda: (_resized(row, width) for row in kept))
     questions = lines[1] if more else ()
-    return Table(source, columns, rows, ". ".join(notes), questions=questions, headings=names)
+    table = Table(source, columns, rows, ". ".join(notes), questions=questions, headings=names)
+    if is_one_column:
+        return table
+    return replace(table, numbers=Reread(lambda: (number for number, _ in numbered())))
 
 
 def _with_blank_answers(grid: Iterable[list[Cell]], skipped: int) -> Iterable[list[Cell]]:

@@ -62,6 +62,7 @@ class Table:
     delimiter: str = ""  # of a file whose cells have no types
     questions: Sequence[str] = ()  # a survey's second name for each column
     headings: Sequence[str] = ()  # as the file has them, before repeated ones were numbered
+    numbers: Iterable[int] | None = None  # of the rows, from 1, if the file may have skipped ones
 
     @property
     def name(self) -> str:

@@ -68,11 +68,12 @@ class TaggerSummary(Summary):
     def choices(self) -> dict[str, str]:
         scores = ", ".join(f"{name.upper()} {value:.2f}" for name, value in self.scores.items())
         generator = {"Topic encoder": self.topic_encoder, "Epochs": str(self.epochs)}
+        scored = "Held out" if self.preset == "paper" else "Cross-validated"
         choices = {
             "Trained on": f"{self.posts:,} posts, with {self.tags:,} different tags",
             **(generator if self.preset == "paper" else {"Embeddings": self.embeddings}),
             "Seed": str(self.seed),
-            "Held out": f"{self.held_out:,} posts: {scores}" if self.held_out else "",
+            scored: f"{self.held_out:,} posts: {scores}" if self.held_out else "",
         }
         return {name: value for name, value in choices.items() if value}
 

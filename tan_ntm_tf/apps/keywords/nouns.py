@@ -8,6 +8,12 @@ from tan_ntm_tf.apps.keywords.candidates import Candidates, KnownKeywords, find_
 from tan_ntm_tf.apps.keywords.phrases import Phrases, Values, Words
 from tan_ntm_tf.apps.keywords.text import Joint
 
+# They have capitals and come early in news, as names do, but they are never its subject.
+WEEKDAYS = (
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+    "montag", "dienstag", "mittwoch", "donnerstag", "freitag", "samstag", "sonntag",
+)  # fmt: skip
+
 
 def noun_phrases(words: Words) -> Candidates:
     """If the text has none, all its candidates."""
@@ -20,7 +26,8 @@ def noun_phrases(words: Words) -> Candidates:
         words.classes["is_no_noun"] | words.classes["is_adjective"],
     )
     ends_well = (phrases.share(cannot_end[lasts]) < 1) | (phrases.share(words.is_name[lasts]) == 1)
-    is_kept = ends_well & ~_is_chance_run(words, phrases)
+    is_weekday = np.array([key in WEEKDAYS for key in phrases.keys])
+    is_kept = ends_well & ~is_weekday & ~_is_chance_run(words, phrases)
     return _without_fragments(dict(compress(candidates.items(), is_kept)), words) or candidates
 
 

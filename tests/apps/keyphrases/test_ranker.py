@@ -1,6 +1,7 @@
 """The default tagger, on planted tags."""
 
 import csv
+import json
 import pickle
 
 import numpy as np
@@ -12,7 +13,7 @@ from tan_ntm_tf.apps.keyphrases.ranking.evidence import Occurrences
 from tan_ntm_tf.apps.keyphrases.ranking.posts import Posts
 from tan_ntm_tf.apps.keyphrases.text import PATTERN
 from tan_ntm_tf.text.tokens import Tokeniser
-from tests.helpers import contents, csv_text, write
+from tests.helpers import contents, csv_rows, csv_text, write
 from tests.reviews import reviews
 
 NAMES = {"food": "Eating-Out", "hotel": "=hôtel", "post": "C++"}
@@ -115,3 +116,25 @@ def test_the_commands_say_why_by_words_and_rows(tan_ntm, tmp_path):
     assert (found.keys(), found["Pillows"][0].split(", ")[0]) == ({"=hôtel", "Pillows"}, "pillows")
     for tag, (_, numbers) in found.items():
         assert [tag in rows[int(number) - 1][1] for number in numbers.split(", ")] == [True] * 3
+
+
+def test_a_real_word_that_no_post_had_is_tagged_by_its_meaning(ranker):
+    assert ranker.predict(["Spaghetti"], top=1) == [["Eating-Out"]]
+
+
+def test_why_cites_rows_as_the_file_has_them_with_its_blank_ones(tan_ntm, tmp_path):
+    rows = [[text, "; ".join(tags)] for text, tags in zip(*tagged(60, 0), strict=True)]
+    rows[1:1] = [["", ""], []]
+    posts = write(tmp_path / "posts.csv", csv_text([["text", "tags"], *rows]))
+    tagger, out = tmp_path / "tagger", tmp_path / "out.csv"
+    assert tan_ntm("keyphrases", "fit", posts, "--out", tagger, "--embeddings", "builtin")[0] == 0
+    tan_ntm("keyphrases", "generate", tagger, posts, "--out", out, "--top", 1, "--why")
+    last = csv_rows(out)[-1]
+    assert last[-1].split(", ")[0] == str(len(rows))
+
+
+def test_score_keeps_a_comma_that_the_other_file_shows_to_be_within_a_tag(tan_ntm, tmp_path):
+    ours = write(tmp_path / "a.csv", csv_text([["id", "tags"], [1, "Food, drink"], [2, "Staff"]]))
+    gold = csv_text([["id", "tags"], [1, "Food, drink; Beds"], [2, "Staff"]])
+    printed = tan_ntm("keyphrases", "score", ours, write(tmp_path / "b.csv", gold), "--json")[1]
+    assert json.loads(printed)["precision@1"] == 1

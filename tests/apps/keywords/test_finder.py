@@ -130,3 +130,12 @@ def test_the_command_imports_nothing_slow(tmp_path):
     arguments = ["keywords", "find", write(tmp_path / "story.txt", ARTICLE), "--top", "1"]
     printed = subprocess.check_output([sys.executable, "-c", program, *arguments], cwd=ROOT)
     assert printed.split()[1:] == [b"Iraq", b"set()"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"), [(ARTICLE, "en"), ("Der Landtag beriet am Montag den Haushalt.", "de")]
+)
+def test_a_weekday_is_no_keyword(text, language):
+    keywords = found(text, 50, language=language)
+    assert len(keywords) > 1
+    assert not {"Monday", "Montag"} & {*keywords}

@@ -95,7 +95,8 @@ def test_codes_win_teach_and_check_and_are_undone(model, sheet, tan_ntm, tmp_pat
         true = np.mean([name in true_code(row) for row, text in enumerate(TEXTS) if text])
         assert own["checked"]["low"] - 0.01 <= true <= own["checked"]["high"] + 0.01
     book = load_workbook(model / "summary.xlsx")
-    shares = {row[1]: row[3] for row in book["Checked shares"].values if row[1] in listed}
+    assert book.active.title == "Checked shares"
+    shares = {row[1]: row[3] for row in book.active.values if row[1] in listed}
     assert shares == pytest.approx({name: own["checked"]["share"] for name, own in listed.items()})
     assert {row[0] - 1: row[3] for row in [*book["Coded rows"].values][1:]} == {
         row: true_code(row) for row in rows

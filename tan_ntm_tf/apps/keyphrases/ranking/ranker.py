@@ -21,7 +21,7 @@ from tan_ntm_tf.apps.saved import Saved, vocabulary_part
 from tan_ntm_tf.embeddings.model_files import ENGLISH, MULTILINGUAL
 from tan_ntm_tf.embeddings.pieces import wordllama_notice
 from tan_ntm_tf.embeddings.sentences import SentenceModel
-from tan_ntm_tf.text.languages import stop_words
+from tan_ntm_tf.text.languages import is_common_word, stop_words
 from tan_ntm_tf.text.tokens import Tokeniser
 from tan_ntm_tf.training.progress import counted
 
@@ -118,15 +118,23 @@ class Ranker:
             )
             read, spelling = self.space.read(posts), posts.spelling(self.space.terms)
             found = self.memory.candidates(read, Occurrences.find(posts, self._names), top or 0)
-            has_terms = self._is_readable(posts, read, spelling)
+            has_terms = self._is_readable(posts, read, spelling, may_guess=least == 0)
             for row, own in enumerate(ranked(found, self.judge, len(posts))):
                 kept = [pair for pair in own[: top or MAX_TOP] if pair[1] >= least]
                 yield kept if has_terms[row] else [], (posts, read, spelling, row)
 
-    def _is_readable(self, posts: Posts, read: Read, spelling: Any) -> NDArray[np.bool_]:
-        """Function words say nothing, unless a seen post has only the same ones, as "No" does."""
-        is_telling = ~np.isin(posts.forms.vocabulary, [*stop_words(self.language)])
-        is_readable = posts.forms.sparse_counts() @ (is_telling * spelling.sum(axis=1)) > 0
+    def _is_readable(
+        self, posts: Posts, read: Read, spelling: Any, may_guess: bool
+    ) -> NDArray[np.bool_]:
+        """Function words say nothing, unless a seen post has only the same ones, as "No" does.
+
+        The meaning of a real word that no seen post has is enough for a guess.
+        """
+        words, is_known = posts.forms.vocabulary, spelling.sum(axis=1) > 0
+        if may_guess:
+            is_known |= [is_common_word(word, self.language) for word in words]
+        is_telling = is_known & ~np.isin(words, [*stop_words(self.language)])
+        is_readable = posts.forms.sparse_counts() @ is_telling.astype(np.float32) > 0
         for row in np.flatnonzero(~is_readable & (np.diff(read.terms.indptr) > 0)):
             is_readable[row] = self.memory.likeness(read.select([row]))[0].max() > SAME
         return np.asarray(is_readable)

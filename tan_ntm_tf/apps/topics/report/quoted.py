@@ -17,7 +17,7 @@ from tan_ntm_tf.errors import warn
 from tan_ntm_tf.text.entities import unescape
 
 MOST, FOR_A_TOPIC = 2_000, 60  # in all, unless that would leave a topic with fewer than these
-LEADERS = 3
+LEADERS, FEWEST = 3, 10  # topics that are named for a tone, and the mentions that each needs
 # Bad news reads like a complaint, so where this share of a trial has no tone, none is shown.
 TRIAL, FACTUAL = 200, 0.25
 NOT_OPINIONS = (
@@ -68,7 +68,8 @@ class Quoted:
         found = []
         for column, share in enumerate(shares.tolist()):
             tones = self.tones(column)
-            if tones and max(tones, key=tones.__getitem__) == tone and not topics[column].is_mixed:
+            is_mostly = tones.get(tone, 0) > 0.5 and len(self.mentions[column]) >= FEWEST
+            if is_mostly and not topics[column].is_mixed:
                 found.append((column, share * tones[tone]))
         return sorted(found, key=lambda pair: -pair[1])[:LEADERS]
 

@@ -34,6 +34,9 @@ def write_workbook(path: Path, analysis: Analysis) -> None:
         _counts(book, analysis.counting(mentions=True), "Findings on mentions", "Mentions by")
     if analysis.model.summary.reviewed:
         _checked(book.create_sheet("Checked shares"), analysis.counting(mentions=True))
+        # It opens there, or a reader would quote the unchecked counts of the first sheet.
+        book.active.sheet_view.tabSelected = False
+        book.active = book["Checked shares"]
     if np.any(analysis.row_topics.is_coded) and analysis.has_documents:
         _coded(book.create_sheet("Coded rows"), analysis)
     book.save(path)
