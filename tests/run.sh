@@ -18,8 +18,6 @@ DENO_NO_UPDATE_CHECK=1 .venv/bin/deno lint --quiet --rules-include=no-undef,eqeq
     tan_ntm_tf/apps/topics/report/page
 .venv/bin/lint-imports --no-cache
 .venv/bin/python -m mypy
-# glibc then keeps freed memory, which a virtual machine is slow to hand out again.
-export GLIBC_TUNABLES=glibc.malloc.arena_max=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000
 # Small models gain nothing from a second thread, so two files run side by side.
 OMP_NUM_THREADS=1 .venv/bin/python -m pytest \
     --numprocesses 2 --dist loadfile --no-loadscope-reorder "$@"

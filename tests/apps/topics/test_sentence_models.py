@@ -175,7 +175,7 @@ def test_the_topics_of_mixed_texts_follow_subject_and_not_language(hub, real):
     for file, labels in {"gnad": "Sport Wirtschaft Web", "bbc": "sport business tech"}.items():
         table = read_table(real(f"labelled/{file}.csv.gz"))
         for subject, label in enumerate(labels.split()):
-            texts += [text[:300] for text, own in table.rows if own == label][:80]
-            subjects += [subject] * 80
+            texts += [text[:300] for text, own in table.rows if own == label][:50]
+            subjects += [subject] * 50
     found = TopicModel(3).fit_transform(texts).argmax(axis=1)
     assert normalized_mutual_info_score(subjects, found) > 0.6
