@@ -39,11 +39,11 @@ def without_noise():
     return patch("keras.random.normal", lambda shape, seed: tf.zeros(shape))
 
 
-def one_step(attention, fast, is_mirrored):
+def one_step(is_mirrored):
     """With plain descent at a rate of 1, a weight's change is its gradient."""
     strategy = both_devices() if is_mirrored else tf.distribute.get_strategy()
     with strategy.scope():
-        model = tiny_model(attention, fast, dropout=0.0)
+        model = tiny_model("weighted", fast=False, dropout=0.0)
         model.compile(keras.optimizers.SGD(1.0))
     before = model.get_weights()
     with without_noise():
@@ -52,11 +52,10 @@ def one_step(attention, fast, is_mirrored):
     return history.history["loss"][0], changes
 
 
-# Without `fast`, the layers are those that a GPU runs.
-@pytest.mark.parametrize(("attention", "fast"), [("top", True), ("weighted", False)])
-def test_loss_gradients_and_statistics_equal_one_devices(on_two_devices, attention, fast):
-    loss, changes = on_two_devices(one_step, attention, fast, True)
-    expected_loss, expected = one_step(attention, fast, False)
+def test_loss_gradients_and_statistics_equal_one_devices(on_two_devices):
+    """With the layers that a GPU runs. The mirrored run below has the CPU's fast ones."""
+    loss, changes = on_two_devices(one_step, True)
+    expected_loss, expected = one_step(False)
     assert loss == pytest.approx(expected_loss, rel=1e-5)
     assert max(np.abs(change).max() for change in expected) > 0.1
     for change, wanted in zip(changes, expected, strict=True):

@@ -232,7 +232,9 @@ def test_a_bad_flag_is_explained(flags, message):
 
 
 @pytest.mark.usefixtures("optimised_graphs")
-def test_a_run_that_is_interrupted_then_killed_ends_as_an_unbroken_one(data, tmp_path):
+def test_a_run_that_is_interrupted_ends_as_an_unbroken_one(data, tmp_path):
+    """The cluster's test does the same for a run that is killed."""
+
     def heed_ctrl_c():
         """A shell's background jobs ignore it, and so do their children."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -262,7 +264,6 @@ def test_a_run_that_is_interrupted_then_killed_ends_as_an_unbroken_one(data, tmp
         "Stopped. Run the same command again to resume.",
         130,
     )
-    assert stop_after_a_new_checkpoint(signal.SIGKILL)[1] == -signal.SIGKILL
     errors = start(tmp_path / "broken").communicate()[1]
     assert "resuming after epoch" in errors
 
