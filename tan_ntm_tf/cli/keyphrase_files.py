@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tan_ntm_tf.apps.keywords.columns import matching_rows
-from tan_ntm_tf.apps.tags import TAG_NAME, read_tags, tags_column
+from tan_ntm_tf.apps.tags import TAG_NAME, find_separator, read_tags, tags_column
 from tan_ntm_tf.cli.keyphrases import GENERATED
 from tan_ntm_tf.errors import TanNtmError
 from tan_ntm_tf.sheets.lines import Lines, read_text
@@ -70,7 +70,8 @@ def _is_generated(table: Table, column: int) -> bool:
 
 
 def _as_lines(table: Table, column: int, has_commas_in_tags: bool) -> list[str]:
-    separator = ";" if has_commas_in_tags or _is_generated(table, column) else None
+    is_misled = has_commas_in_tags and find_separator(table.texts(column)) == ","
+    separator = ";" if is_misled or _is_generated(table, column) else None
     return [";".join(tags) for tags in read_tags(table, column, separator)]
 
 

@@ -138,3 +138,7 @@ def test_score_keeps_a_comma_that_the_other_file_shows_to_be_within_a_tag(tan_nt
     gold = csv_text([["id", "tags"], [1, "Food, drink; Beds"], [2, "Staff"]])
     printed = tan_ntm("keyphrases", "score", ours, write(tmp_path / "b.csv", gold), "--json")[1]
     assert json.loads(printed)["precision@1"] == 1
+
+    write(ours, csv_text([["id", "tags"], [1, "Beds|Food"], [2, "Staff"]]))
+    printed = tan_ntm("keyphrases", "score", ours, tmp_path / "b.csv", "--json")[1]
+    assert json.loads(printed)["precision@1"] == 1  # bars still part tags
