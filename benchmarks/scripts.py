@@ -126,6 +126,17 @@ QUALITY: list[Script | Measurement] = [
         DATA_DIR,
     ),
 ]
+STEP = Measurement(
+    "step",
+    "Times a training step of TAN-NTM beside the literal equations and PyTorch.",
+    "benchmarks.speed.step:measure",
+    step_tables,
+    {
+        **DATA_DIR,
+        "--rounds": {"type": count, "default": 10, "help": "timed steps (default: 10)"},
+        "--torch": {"type": path, "metavar": "PYTHON", "help": "a Python that has PyTorch"},
+    },
+)
 SPEED: list[Script | Measurement] = [
     Measurement(
         "fit",
@@ -153,16 +164,6 @@ SPEED: list[Script | Measurement] = [
         "benchmarks.speed.commands:install",
         speed.install_tables,
     ),
-    Measurement(
-        "step",
-        "Times a training step of TAN-NTM beside the literal equations and PyTorch.",
-        "benchmarks.speed.step:measure",
-        step_tables,
-        {
-            **DATA_DIR,
-            "--rounds": {"type": count, "default": 10, "help": "timed steps (default: 10)"},
-            "--torch": {"type": path, "metavar": "PYTHON", "help": "a Python that has PyTorch"},
-        },
-    ),
+    STEP,
 ]
 BENCHMARKS = {"quality": QUALITY, "speed": SPEED}

@@ -5,14 +5,13 @@ Run `.venv/bin/python -m docs.build` in the clone. A page asks for a table with 
 a notebook.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import catalogue as benchmarks
-from benchmarks.scripts import QUALITY, SPEED, Measurement
+from benchmarks.scripts import QUALITY, SPEED, STEP, Measurement
 from benchmarks.speed.step_tables import bfloat16_table
 from docs.durations import cost_of_table2, durations_table
 from docs.notebook import as_notebook
@@ -102,7 +101,7 @@ def _blocks() -> dict[str, str]:
 
 def _paper_tables(results: Results) -> list[Table]:
     keywords = "--datasets", *KEYWORD_BENCHMARKS, "--methods", *KEYWORD_ROWS
-    steps = json.loads((benchmarks.RESULTS / "step.json").read_bytes())
+    steps = STEP.our_record()
     return [
         *(table for name in ON_20NG for table in _tables_of(SCRIPTS[name], "--datasets", "20ng")),
         *(_tables_of(SCRIPTS[name])[0] for name in ("table2", "table5")),  # on every data set

@@ -85,8 +85,8 @@ class LstmEncoder(EmbeddingEncoder):
         is_word = ops.not_equal(token_ids, 0)
         # cuDNN refuses a row that is all padding, so even an empty document takes one step.
         is_first = ops.equal(ops.arange(ops.shape(token_ids)[1]), 0)
-        # Padding comes last, so the mask changes no state that we keep. With it, torch would not
-        # use cuDNN. Neither does JAX, which is as we want: its cuDNN LSTM predicted wrongly.
+        # Padding comes last, so the mask changes no state that we keep. It does keep torch and JAX
+        # from using cuDNN. We want that for JAX, whose cuDNN LSTM seems to predict wrongly.
         is_torch = keras.backend.backend() == "torch"
         mask = None if is_torch else ops.logical_or(is_word, is_first)
         states = self.lstm(self.embedding(token_ids), mask=mask)

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import sys
 import unicodedata
 import zipfile
 from dataclasses import replace
@@ -430,3 +431,9 @@ def test_a_format_out_to_the_last_column_and_repeated_names_change_nothing(tmp_p
     assert read_table(tmp_path / "a.xlsx").rows == [["a b"]]
     wide = read_table(write(tmp_path / "a.csv", csv_text([["text"] * 9000, ["a b"] * 9000])))
     assert wide.columns[-1] == "text (9000)"
+
+
+def test_parquet_without_pyarrow_names_the_package(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    with pytest.raises(TanNtmError, match="pip install pyarrow"):
+        read_table(write(tmp_path / "a.parquet", "PAR1"))
